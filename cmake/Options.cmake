@@ -1,0 +1,15 @@
+# The compiler settings of every target in this project.
+function(graintouch_configure target)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON
+    CXX_VISIBILITY_PRESET hidden)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  # A fused multiply-add would change which pairs touch.
+  target_compile_options(${target} PRIVATE -ffp-contract=off -fno-fast-math -fno-math-errno
+    -Wall -Wextra -Wpedantic)
+  if(GRAINTOUCH_SANITIZE)
+    set(checks -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+    target_compile_options(${target} PRIVATE ${checks} -fno-omit-frame-pointer)
+    target_compile_definitions(${target} PRIVATE GRAINTOUCH_SANITIZE _GLIBCXX_ASSERTIONS)
+    target_link_options(${target} PRIVATE ${checks})
+  endif()
+endfunction()

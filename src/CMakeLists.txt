@@ -1,0 +1,12 @@
+file(GLOB sources CONFIGURE_DEPENDS core/*.cpp search/*.cpp io/*.cpp)
+add_library(graintouch STATIC ${sources})
+add_library(graintouch::graintouch ALIAS graintouch)
+graintouch_configure(graintouch)
+target_include_directories(graintouch
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(graintouch PRIVATE hwy::hwy fmt::fmt FastFloat::fast_float OpenMP::OpenMP_CXX)
+
+# The kernels need vectors whose size is known at compile time, so Arm machines use NEON.
+target_compile_definitions(graintouch PRIVATE
+  "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV|HWY_SSSE3)")

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "search/router.hpp"
+#include "search/tree.hpp"
+
+namespace graintouch::search {
+
+/// Checks the grains, brings them into a periodic box, and copies them into the tree's blocks.
+/// Each block's leaves then hold plain records in input order, ready for `Tiler`.
+class Distributor {
+public:
+  void distribute(const Query& query, Tree& tree);
+
+private:
+  /// What one thread learns about a stretch of the input.
+  struct Chunk {
+    std::size_t begin = 0;
+    std::size_t end = 0;
+    /// First the count in each bucket, then the next free slot there.
+    std::vector<std::uint32_t> cursors;
+    double max_radius = 0;
+    Bounds fractions;
+    bool any_wrapped = false;
+  };
+
+  void plan_buckets(const Query& query);
+  void count(const Query& query, Chunk& chunk);
+  void lay_out_blocks(Tree& tree);
+  template <bool Periodic> void scatter(const Query& query, double reach, Chunk& chunk, Tree& tree);
+
+  Router router_;
+  std::vector<Record> sample_;
+  std::vector<Chunk> chunks_;
+  Array<std::uint32_t> bucket_of_;
+};
+
+} // namespace graintouch::search

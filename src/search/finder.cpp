@@ -1,0 +1,103 @@
+// The public calls.
+#include "core/memory.hpp"
+#include "core/parallel.hpp"
+#include "search/candidates.hpp"
+#include "search/sort_contacts.hpp"
+
+namespace graintouch {
+namespace {
+
+using search::Query;
+
+void measure_overlaps(const Query& query, Contacts& contacts) {
+  resize_discarding(contacts.overlaps, contacts.pairs.size());
+  parallel_ranges(query.threads, contacts.pairs.size(), 8192, [&](auto begin, auto end) {
+    const Query input = query;
+    for (std::size_t row = begin; row < end; ++row) {
+      const auto [i, j] = contacts.pairs[row];
+      const bool shifted = !contacts.shifts.empty() && !is_zero(contacts.shifts[row]);
+      const Vec3 offset = shifted ? input.lattice.offset(contacts.shifts[row]) : Vec3{};
+      contacts.overlaps[row] = overlap(separation(input.centers[i], input.centers[j], offset),
+                                       input.radii[i], input.radii[j]);
+    }
+  });
+}
+
+} // namespace
+
+struct ContactFinder::State {
+  int threads = 0;
+  double skin = 0;
+  std::uint64_t searches = 0;
+  search::Searcher searcher;
+  search::Candidates candidates;
+  Contacts result;
+
+  void find(const Query& query, Outputs outputs, Contacts& found) {
+    const bool with_shifts = query.lattice.periodic() && (outputs.shifts || outputs.overlaps);
+    const std::size_t row_bytes = sizeof(Pair) + (with_shifts || outputs.shifts ? sizeof(Shift) : 0);
+    const std::size_t bytes_per_row =
+        row_bytes + (outputs.sorted ? row_bytes : 0) + (outputs.overlaps ? sizeof(double) : 0);
+    found.overlaps.clear();
+    if (skin > 0) {
+      searches += candidates.find(searcher, query, skin, with_shifts, bytes_per_row, found) ? 1 : 0;
+    } else {
+      searcher.find(query, with_shifts, bytes_per_row, found);
+      ++searches;
+    }
+    if (outputs.sorted) {
+      search::sort_contacts(found, query.size(), query.threads);
+    }
+    if (outputs.overlaps) {
+      measure_overlaps(query, found);
+    }
+    if (!outputs.shifts) {
+      found.shifts.clear();
+    } else if (!with_shifts) {
+      found.shifts.assign(found.pairs.size(), Shift{});
+    }
+  }
+};
+
+ContactFinder::ContactFinder(int threads, double skin) : state_(std::make_unique<State>()) {
+  resolve_threads(threads);
+  search::check_distance("skin", skin);
+  state_->threads = threads;
+  state_->skin = skin;
+}
+
+ContactFinder::ContactFinder(ContactFinder&&) noexcept = default;
+ContactFinder& ContactFinder::operator=(ContactFinder&&) noexcept = default;
+ContactFinder::~ContactFinder() = default;
+
+const Contacts& ContactFinder::find(Centers centers, Radii radii, const Box& box, double gap,
+                                    Outputs outputs) {
+  find_into(state_->result, centers, radii, box, gap, outputs);
+  return state_->result;
+}
+
+void ContactFinder::find_into(Contacts& result, Centers centers, Radii radii, const Box& box,
+                              double gap, Outputs outputs) {
+  try {
+    state_->find(Query(centers, radii, box, gap, state_->threads), outputs, result);
+  } catch (...) {
+    result = {};
+    throw;
+  }
+}
+
+std::uint64_t ContactFinder::searches() const { return state_->searches; }
+
+Contacts find_contacts(Centers centers, Radii radii, const Box& box, double gap, int threads,
+                       Outputs outputs) {
+  Contacts result;
+  ContactFinder(threads).find_into(result, centers, radii, box, gap, outputs);
+  return result;
+}
+
+std::uint64_t count_contacts(Centers centers, Radii radii, const Box& box, double gap,
+                             int threads) {
+  return search::Searcher().count(Query(centers, radii, box, gap, threads));
+}
+
+} // namespace graintouch

@@ -1,0 +1,123 @@
+#include "search/searcher.hpp"
+
+#include <atomic>
+#include <numeric>
+
+#include <fmt/core.h>
+
+#include "core/memory.hpp"
+#include "core/parallel.hpp"
+#include "search/images.hpp"
+
+namespace graintouch::search {
+namespace {
+
+/// Room for this many contacts a grain is reserved, but only the pages that get rows are touched.
+constexpr std::size_t usual_rows_per_grain = 16;
+
+/// Asking the system for its free memory would slow a small search, which needs less than this.
+constexpr std::size_t always_affordable = std::size_t{1} << 26;
+
+} // namespace
+
+const Tree& Searcher::prepare(const Query& query) {
+  const Tree& tree = builder_.build(query);
+  check_image_count(query, tree);
+  workers_.resize(static_cast<std::size_t>(query.threads));
+  return tree;
+}
+
+bool Searcher::find_in_one_pass(const Query& query, const Tree& tree, Contacts& result) {
+  output_.start(result, tree.blocks.size());
+  try {
+    parallel_for(query.threads, tree.blocks.size(), [&](std::size_t block, int worker) {
+      auto batch = output_.take_batch();
+      workers_[worker].find(query, tree, block,
+                            [&](auto pairs, auto shifts) { batch->append(pairs, shifts); });
+      output_.finish_task(block, std::move(batch));
+    });
+  } catch (const OrderedOutput::Overflow&) {
+    return false;
+  }
+  resize_rows(result, output_.rows(), !result.shifts.empty());
+  return true;
+}
+
+/// Counts each block's contacts. Once they cannot fit, it stops and throws with their number.
+std::vector<std::uint64_t> Searcher::count_blocks(const Query& query, const Tree& tree,
+                                                  std::uint64_t max_rows,
+                                                  std::size_t bytes_per_row) {
+  const std::size_t blocks = tree.blocks.size();
+  // Striding by the golden ratio makes the first blocks a fair sample of them all.
+  auto stride = static_cast<std::size_t>(0.618 * static_cast<double>(blocks));
+  while (blocks > 1 && std::gcd(stride, blocks) != 1) {
+    ++stride;
+  }
+  std::vector<std::uint64_t> counts(blocks);
+  std::atomic<std::uint64_t> tested = 0;
+  std::atomic<std::size_t> counted = 0;
+  parallel_for(query.threads, blocks, [&](std::size_t turn, int worker) {
+    if (tested <= max_rows) {
+      const std::size_t block = turn * stride % blocks;
+      const BlockSearch::Count count = workers_[worker].count(query, tree, block);
+      counts[block] = count.contacts;
+      tested += count.tested;
+      ++counted;
+    }
+  });
+  const std::uint64_t total = std::reduce(counts.begin(), counts.end());
+  if (total > max_rows) {
+    const double rows = double(total) * double(blocks) / double(counted);
+    const auto row_bytes = static_cast<double>(bytes_per_row);
+    throw ResultTooLarge(fmt::format(
+        "{} contacts need {} of memory, and {} is free. Check that the sizes and the gap are in "
+        "the unit of the centres",
+        counted == blocks ? fmt::format("{}", total) : fmt::format("about {:.2g}", rows),
+        format_bytes(rows * row_bytes), format_bytes(double(max_rows) * row_bytes)));
+  }
+  return counts;
+}
+
+const Tree& Searcher::find(const Query& query, bool with_shifts, std::size_t bytes_per_row,
+                           Contacts& result) {
+  const Tree& tree = prepare(query);
+  const std::size_t rows_held = result.pairs.size();
+  const auto rows_that_fit = [&] { return available_memory() / 10 * 9 / bytes_per_row; };
+
+  std::size_t room = std::max(usual_rows_per_grain * query.size() + 1024, rows_held + rows_held / 16);
+  if (room <= result.pairs.capacity() && (!with_shifts || room <= result.shifts.capacity())) {
+    room = with_shifts ? std::min(result.pairs.capacity(), result.shifts.capacity())
+                       : result.pairs.capacity();
+  } else if (room * bytes_per_row > always_affordable) {
+    result = {};
+    room = std::min(room, rows_that_fit());
+  }
+  resize_rows(result, room, with_shifts);
+  if (find_in_one_pass(query, tree, result)) {
+    return tree;
+  }
+
+  // A crowded result is counted first, so that it is refused before it takes any memory.
+  result = {};
+  std::vector<std::uint64_t> starts = count_blocks(query, tree, rows_that_fit(), bytes_per_row);
+  const std::uint64_t rows = std::reduce(starts.begin(), starts.end());
+  resize_rows(result, rows + rows / 16, with_shifts); // With this much room, a repeat takes one pass.
+  resize_rows(result, rows, with_shifts);
+  std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), std::uint64_t{0});
+  parallel_for(query.threads, tree.blocks.size(), [&](std::size_t block, int worker) {
+    std::size_t row = starts[block];
+    workers_[worker].find(query, tree, block, [&](auto pairs, auto shifts) {
+      write_rows(result, row, pairs, shifts);
+      row += pairs.size();
+    });
+  });
+  return tree;
+}
+
+std::uint64_t Searcher::count(const Query& query) {
+  const auto counts =
+      count_blocks(query, prepare(query), std::numeric_limits<std::uint64_t>::max(), 0);
+  return std::reduce(counts.begin(), counts.end());
+}
+
+} // namespace graintouch::search
