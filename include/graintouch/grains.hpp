@@ -38,9 +38,12 @@ public:
 
   [[nodiscard]] std::size_t size() const { return count_; }
 
+  const double& operator()(std::size_t grain, int axis) const {
+    return axes_[axis][static_cast<std::ptrdiff_t>(grain) * stride_];
+  }
+
   Vec3 operator[](std::size_t grain) const {
-    const std::ptrdiff_t at = static_cast<std::ptrdiff_t>(grain) * stride_;
-    return {axes_[0][at], axes_[1][at], axes_[2][at]};
+    return {(*this)(grain, 0), (*this)(grain, 1), (*this)(grain, 2)};
   }
 
 private:
@@ -64,7 +67,7 @@ public:
 
   [[nodiscard]] std::size_t size() const { return count_; }
 
-  double operator[](std::size_t grain) const {
+  const double& operator[](std::size_t grain) const {
     return radii_[static_cast<std::ptrdiff_t>(grain) * stride_];
   }
 

@@ -26,6 +26,12 @@ inline Vec3 cross(const Vec3& a, const Vec3& b) {
 
 inline double length(const Vec3& v) { return std::sqrt(dot(v, v)); }
 
+inline bool is_finite(const Vec3& v) {
+  return std::isfinite(v[0]) && std::isfinite(v[1]) && std::isfinite(v[2]);
+}
+
+inline bool is_distance(double value) { return value >= 0 && std::isfinite(value); }
+
 inline Vec3 magnitudes(const Vec3& v) { return {std::abs(v[0]), std::abs(v[1]), std::abs(v[2])}; }
 
 /// An upper bound on the length that cannot underflow.

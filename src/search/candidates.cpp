@@ -10,8 +10,6 @@ namespace {
 
 constexpr std::size_t rows_per_task = 8192;
 
-Vec3 center_of(const Record& record) { return {record[0], record[1], record[2]}; }
-
 } // namespace
 
 void Candidates::rebuild(Searcher& searcher, const Query& query, double skin,
@@ -20,8 +18,9 @@ void Candidates::rebuild(Searcher& searcher, const Query& query, double skin,
   Query wide = query;
   wide.gap = std::min(query.gap + skin, std::numeric_limits<double>::max());
   const bool periodic = query.lattice.periodic();
-  const Tree& tree = searcher.find(
-      wide, periodic, bytes_per_row + sizeof(Pair) + (periodic ? sizeof(Shift) : 0), candidates_);
+  wide.with_shifts = periodic;
+  searcher.find(wide, bytes_per_row + sizeof(Pair) + (periodic ? sizeof(Shift) : 0), candidates_);
+  const Tree& tree = searcher.tree();
 
   resize_discarding(place_of_, query.size());
   resize_discarding(searched_, query.size());
@@ -30,16 +29,15 @@ void Candidates::rebuild(Searcher& searcher, const Query& query, double skin,
   resize_discarding(jumps_, periodic ? tree.ids.size() : 0);
   parallel_for(query.threads, tree.blocks.size(), [&](std::size_t index, int /*worker*/) {
     const Block& block = tree.blocks[index];
-    const auto first = static_cast<std::uint32_t>(block.first_leaf * fanout);
+    const auto first = static_cast<std::uint32_t>(block.first_leaf * leaf_width);
     for (std::uint32_t place = first; place < first + block.grains; ++place) {
-      grain_at_[place] = tree.ids[place] & ~wrapped_flag;
+      grain_at_[place] = static_cast<std::int32_t>(tree.ids[place] & ~wrapped_flag);
       place_of_[grain_at_[place]] = place;
     }
   });
   parallel_ranges(query.threads, query.size(), rows_per_task, [&](auto begin, auto end) {
     for (std::size_t grain = begin; grain < end; ++grain) {
-      const Vec3 center = query.centers[grain];
-      searched_[grain] = {center[0], center[1], center[2], query.radii[grain]};
+      searched_[grain] = record_of(query.centers[grain], query.radii[grain]);
       current_[place_of_[grain]] = searched_[grain];
     }
   });
@@ -70,7 +68,7 @@ bool Candidates::follow(const Query& query) {
     for (std::size_t grain = begin; all_safe && grain < end; ++grain) {
       const Vec3 center = input.centers[grain];
       const double radius = input.radii[grain];
-      const Record& before = searched_[grain];
+      const Record<double>& before = searched_[grain];
       Vec3 moved = center - center_of(before);
       double used = std::max(radius - before[3], 0.0) + 0x1p-46 * before[3];
       if (input.lattice.periodic()) {
@@ -85,7 +83,7 @@ bool Candidates::follow(const Query& query) {
       }
       const double left = allowance - used;
       all_safe = radius >= 0 && radius <= Lattice::max_length && left > 0 && dot(moved, moved) < left * left;
-      current_[place_of_[grain]] = {center[0], center[1], center[2], radius};
+      current_[place_of_[grain]] = record_of(center, radius);
     }
     if (!all_safe) {
       safe = false;
@@ -95,10 +93,10 @@ bool Candidates::follow(const Query& query) {
 }
 
 template <bool Periodic>
-std::size_t Candidates::filter(const Query& query, std::size_t begin, std::size_t end, Hit* pairs,
+std::size_t Candidates::filter(const Query& query, std::size_t begin, std::size_t end, Pair* pairs,
                                Shift* shifts) const {
-  const Record* const current = current_.data();
-  const std::uint32_t* const grain_at = grain_at_.data();
+  const Record<double>* const current = current_.data();
+  const std::int32_t* const grain_at = grain_at_.data();
   const Pair* const candidates = candidates_.pairs.data();
   const double gap = query.gap;
   std::size_t kept = 0;
@@ -111,25 +109,25 @@ std::size_t Candidates::filter(const Query& query, std::size_t begin, std::size_
         d = d + query.lattice.offset(shifts[kept]);
       }
     }
-    pairs[kept] = grain_at[i] | Hit{grain_at[j]} << 32;
+    pairs[kept] = {grain_at[i], grain_at[j]};
     kept += touches(d, current[i][3], current[j][3], gap) ? 1 : 0;
   }
   return kept;
 }
 
-bool Candidates::find(Searcher& searcher, const Query& query, double skin, bool with_shifts,
+bool Candidates::find(Searcher& searcher, const Query& query, double skin,
                       std::size_t bytes_per_row, Contacts& result) {
   const bool stale = !follow(query);
   if (stale) {
     rebuild(searcher, query, skin, bytes_per_row);
   }
   const std::size_t count = candidates_.pairs.size();
-  resize_rows(result, count, with_shifts);
+  resize_rows(result, count, query.with_shifts);
   output_.start(result, divide_up(count, rows_per_task));
   parallel_ranges(query.threads, count, rows_per_task, [&](std::size_t begin, std::size_t end) {
     auto batch = output_.take_batch();
     constexpr std::size_t step = 512;
-    std::array<Hit, step> pairs;    // NOLINT(*-member-init)
+    std::array<Pair, step> pairs;    // NOLINT(*-member-init)
     std::array<Shift, step> shifts; // NOLINT(*-member-init)
     for (std::size_t first = begin; first < end; first += step) {
       const std::size_t last = std::min(first + step, end);
@@ -140,7 +138,7 @@ bool Candidates::find(Searcher& searcher, const Query& query, double skin, bool 
     }
     output_.finish_task(begin / rows_per_task, std::move(batch));
   });
-  resize_rows(result, output_.rows(), with_shifts);
+  resize_rows(result, output_.rows(), query.with_shifts);
   return stale;
 }
 

@@ -33,16 +33,17 @@ struct ContactFinder::State {
   search::Candidates candidates;
   Contacts result;
 
-  void find(const Query& query, Outputs outputs, Contacts& found) {
+  void find(Query query, Outputs outputs, Contacts& found) {
     const bool with_shifts = query.lattice.periodic() && (outputs.shifts || outputs.overlaps);
+    query.with_shifts = with_shifts;
     const std::size_t row_bytes = sizeof(Pair) + (with_shifts || outputs.shifts ? sizeof(Shift) : 0);
     const std::size_t bytes_per_row =
         row_bytes + (outputs.sorted ? row_bytes : 0) + (outputs.overlaps ? sizeof(double) : 0);
     found.overlaps.clear();
     if (skin > 0) {
-      searches += candidates.find(searcher, query, skin, with_shifts, bytes_per_row, found) ? 1 : 0;
+      searches += candidates.find(searcher, query, skin, bytes_per_row, found) ? 1 : 0;
     } else {
-      searcher.find(query, with_shifts, bytes_per_row, found);
+      searcher.find(query, bytes_per_row, found);
       ++searches;
     }
     if (outputs.sorted) {

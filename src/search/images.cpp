@@ -5,22 +5,29 @@
 namespace graintouch::search {
 namespace {
 
-double reach_of(const Query& query, const Bounds& bounds) { return 2 * bounds.radius() + query.gap; }
+constexpr double max_images = 1 << 24;
 
 } // namespace
 
-ShiftRange reachable_images(const Query& query, const Tree& tree, const Bounds& bounds) {
+double reach_of(const Query& query, const Tree& tree, const Bounds<double>& bounds) {
+  return 2 * bounds.radius() / tree.precision.scale + tree.precision.gap(query);
+}
+
+ShiftRange reachable_images(const Query& query, const Tree& tree, const Bounds<double>& bounds) {
   const Lattice& lattice = query.lattice;
   ShiftRange range;
   if (!lattice.periodic()) {
     return range;
   }
-  const Vec3 low = 0.5 * (Vec3{bounds.low[0], bounds.low[1], bounds.low[2]} - lattice.box().origin);
-  const Vec3 high =
-      0.5 * (Vec3{bounds.high[0], bounds.high[1], bounds.high[2]} - lattice.box().origin);
+  const auto half_from_corner = [&](const Record<double>& stored) {
+    const Vec3 point = (1 / tree.precision.scale) * center_of(stored) + tree.precision.origin;
+    return 0.5 * (point - lattice.box().origin);
+  };
+  const Vec3 low = half_from_corner(bounds.low);
+  const Vec3 high = half_from_corner(bounds.high);
   const Vec3 middle = lattice.in_edges(low + high);
   const Vec3 half_width = lattice.span_in_edges(high - low, 0);
-  const Vec3 reach = lattice.span_in_edges({}, reach_of(query, bounds));
+  const Vec3 reach = lattice.span_in_edges({}, reach_of(query, tree, bounds));
   const double slack = 1e-4 + 1e-6 * sum_of_magnitudes(reach); // Covers the rounding of fractions.
   for (int axis = 0; axis < 3; ++axis) {
     const double first = tree.fractions.low[axis];
@@ -35,13 +42,17 @@ ShiftRange reachable_images(const Query& query, const Tree& tree, const Bounds& 
   return range;
 }
 
-void check_image_count(const Query& query, const Tree& tree) {
-  if (!query.lattice.periodic() || query.size() == 0) {
-    return;
+double count_images(const Lattice& lattice, double reach) {
+  if (!lattice.periodic()) {
+    return 1;
   }
-  const Vec3 reach = query.lattice.span_in_edges({}, reach_of(query, tree.block_heap[1]));
-  const double images = (2 * reach[0] + 1) * (2 * reach[1] + 1) * (2 * reach[2] + 1);
-  if (images <= max_images) {
+  const Vec3 edges = lattice.span_in_edges({}, std::min(reach, std::numeric_limits<double>::max()));
+  return (2 * edges[0] + 1) * (2 * edges[1] + 1) * (2 * edges[2] + 1);
+}
+
+void check_image_count(const Query& query, double reach) {
+  const double images = count_images(query.lattice, reach);
+  if (images <= max_images || query.size() == 0) {
     return;
   }
   std::size_t largest = 0;

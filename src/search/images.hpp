@@ -4,9 +4,6 @@
 
 namespace graintouch::search {
 
-/// The most periodic images that one grain may reach.
-constexpr double max_images = 1 << 24;
-
 /// The shifts from `low` to `high` on each axis, inclusive.
 struct ShiftRange {
   Shift low{};
@@ -14,9 +11,15 @@ struct ShiftRange {
 };
 
 /// Every shift at which a grain within `bounds` can touch a grain of the tree that is no larger.
-ShiftRange reachable_images(const Query& query, const Tree& tree, const Bounds& bounds);
+ShiftRange reachable_images(const Query& query, const Tree& tree, const Bounds<double>& bounds);
 
-/// Throws `Error` if the largest grain reaches more than `max_images`.
-void check_image_count(const Query& query, const Tree& tree);
+/// The centre distance below which such grains can touch, in the caller's unit.
+double reach_of(const Query& query, const Tree& tree, const Bounds<double>& bounds);
+
+/// About how many periodic images lie within `reach` of a point.
+double count_images(const Lattice& lattice, double reach);
+
+/// Throws `ResultTooLarge`, naming the largest grain, if too many images lie within `reach`.
+void check_image_count(const Query& query, double reach);
 
 } // namespace graintouch::search

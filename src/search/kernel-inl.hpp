@@ -6,6 +6,8 @@
 #define GRAINTOUCH_KERNEL_INL
 #endif
 
+#include <utility>
+
 #include <hwy/highway.h>
 
 #include "search/scan.hpp"
@@ -14,111 +16,122 @@ HWY_BEFORE_NAMESPACE();
 namespace graintouch::search::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// For each vector of a node and each mask, the numbers of the lanes that are set. This stands in
-/// for `Compress`, whose table Highway 1.0 copies to the stack on every call.
-template <std::size_t Step> alignas(64) constexpr auto set_lanes = [] {
-  std::array<std::array<std::array<Item, Step>, 1U << Step>, fanout / Step> table{};
-  for (std::size_t part = 0; part < table.size(); ++part) {
-    for (std::size_t mask = 0; mask < table[part].size(); ++mask) {
-      for (std::size_t lane = 0, count = 0; lane < Step; ++lane) {
-        if ((mask >> lane & 1) != 0) {
-          table[part][mask][count++] = part * Step + lane;
-        }
-      }
-    }
-  }
-  return table;
-}();
+/// Tries one lane of a node or leaf against all lanes of another.
+template <class Real, bool Shifted> class Kernel {
+  static constexpr bool floats = std::is_same_v<Real, float>;
 
-/// Tries one lane of a node or leaf against all lanes of another, with no branch on the outcome.
-template <bool Shifted> class Kernel {
-  using Doubles = hn::CappedTag<double, fanout>;
-  using Words = hn::RebindToUnsigned<Doubles>;
-  using Vector = hn::Vec<Doubles>;
-  static constexpr std::size_t step = hn::MaxLanes(Doubles());
+  /// Where a lane's values are: x, with y and z a `width` apart.
+  template <bool InLeaf> struct Extent {
+    static constexpr std::size_t width = InLeaf ? leaf_width : node_width;
+    const Real* x;
 
-  /// Where a lane's values are: x, with y and z at steps of `fanout`.
-  struct Extent {
-    const double* low;
-    const double* high;
-    const double* radius;
+    [[nodiscard]] const Real* low(std::size_t axis) const { return x + axis * width; }
+    [[nodiscard]] const Real* high(std::size_t axis) const { return low(InLeaf ? axis : axis + 3); }
+    [[nodiscard]] const Real* radius() const { return low(InLeaf ? 3 : 6); }
   };
 
 public:
   HWY_INLINE explicit Kernel(const ScanJob& job)
-      : leaves_(job.tree->leaves.data()),
-        nodes_(job.tree->nodes.data()), gap_(job.gap) {
-    if constexpr (Shifted) {
-      offsets_ = {*job.offset, -1.0 * *job.offset};
+      : leaves_(as<Real>(job.tree->leaf_bytes)), nodes_(as<Real>(job.tree->node_bytes)),
+        gap_(Real(job.gap)) {
+    const Vec3 offset = Shifted ? *job.offset : Vec3{};
+    for (int axis = 0; axis < 3; ++axis) {
+      offsets_[0][axis] = Real(offset[axis]);
+      offsets_[1][axis] = -Real(offset[axis]);
     }
+    twice_sure_depth_ =
+        Real(2 * job.tree->precision.sure_depth(job.tree->blocks[job.block].bounds, offset));
   }
 
-  /// Tests the item's lane, a grain or bounds, against its child, a leaf or node. For each lane
-  /// there that touches, from `first_lane` on, it appends that lane with `high_half` above it.
-  template <bool ProbeIsGrain, bool TargetIsLeaf>
-  HWY_INLINE void test(Item item, Item high_half, Item*& out, std::size_t first_lane = 0) const {
-    const Words d;
-    const std::size_t target = child_of(item) * fanout;
-    const Extent probe = ProbeIsGrain ? in_leaf(lane_of(item)) : in_node(lane_of(item));
-    const Extent lanes = TargetIsLeaf ? in_leaf(target) : in_node(target);
-    const auto base = hn::Set(d, high_half | target);
-    std::array<std::size_t, fanout / step> touching{};
-#pragma GCC unroll 8
-    for (std::size_t lane = first_lane / step * step; lane < fanout; lane += step) {
-      touching[lane / step] = touch<ProbeIsGrain && TargetIsLeaf>(item, probe, lanes, lane) &
-                              (first_lane > lane ? ~0U << (first_lane - lane) : ~0U);
-    }
-#pragma GCC unroll 8
-    for (std::size_t lane = first_lane / step * step; lane < fanout; lane += step) {
-      const std::size_t bits = touching[lane / step];
-      hn::StoreU(hn::Or(base, hn::Load(d, set_lanes<step>[lane / step][bits].data())), d, out);
-      out += hwy::PopCount(bits);
+  /// The predicate, on the least separation that the bounds allow. For two grains that is their
+  /// separation. If `reversed` is 1, the probe is the partner's and the target is the block's.
+  /// It writes a bit for each lane from `first_lane` on to `touching`, and for two float grains,
+  /// to `sure` as well if rounding cannot have made the difference.
+  template <bool ProbeInLeaf, bool TargetIsLeaf>
+  HWY_INLINE void test(std::size_t probe_lane, std::size_t child, std::size_t reversed,
+                       std::uint8_t* touching, std::uint8_t* sure = nullptr,
+                       std::size_t first_lane = 0) const {
+    using Target = Extent<TargetIsLeaf>;
+    const hn::CappedTag<Real, Target::width> d;
+    constexpr std::size_t step = hn::MaxLanes(decltype(d)());
+    const auto probe = locate<ProbeInLeaf>(probe_lane / Extent<ProbeInLeaf>::width,
+                                           probe_lane % Extent<ProbeInLeaf>::width);
+    std::uint32_t touching_bits = 0;
+    std::uint32_t sure_bits = 0;
+#pragma GCC unroll 16
+    for (std::size_t lane = first_lane / step * step; lane < Target::width; lane += step) {
+      const Target target = locate<TargetIsLeaf>(child, lane);
+      const auto along = [&](std::size_t axis) HWY_ATTR {
+        const auto low = hn::Load(d, target.low(axis));
+        const auto probe_low = hn::Set(d, *probe.low(axis));
+        const auto probe_high = hn::Set(d, *probe.high(axis));
+        const auto offset = hn::Set(d, offsets_[reversed][axis]);
+        if constexpr (TargetIsLeaf && ProbeInLeaf) {
+          return Shifted ? low - probe_low + offset : low - probe_low;
+        } else if constexpr (TargetIsLeaf && !Shifted) {
+          return low - hn::Min(hn::Max(low, probe_low), probe_high);
+        } else {
+          const auto ahead = low - probe_high;
+          const auto behind = probe_low - hn::Load(d, target.high(axis));
+          return hn::Max(Shifted ? hn::Max(ahead + offset, behind - offset) : hn::Max(ahead, behind),
+                         hn::Zero(d));
+        }
+      };
+      const auto dx = along(0);
+      const auto dy = along(1);
+      const auto dz = along(2);
+      const auto radius = hn::Set(d, *probe.radius());
+      const auto radii = hn::Load(d, target.radius());
+      if constexpr (floats) {
+        const auto squared = dx * dx + dy * dy + dz * dz;
+        const auto reach = radius + radii;
+        touching_bits |= bits(d, squared < reach * reach) << lane % 8;
+        if constexpr (ProbeInLeaf && TargetIsLeaf) {
+          sure_bits |= bits(d, squared < reach * (reach - hn::Set(d, twice_sure_depth_))) << lane % 8;
+        }
+      } else {
+        const auto gap = hn::Set(d, gap_);
+        touching_bits |= bits(d, GRAINTOUCH_TOUCHES(dx, dy, dz, radius, radii, gap)) << lane % 8;
+        sure_bits = touching_bits;
+      }
+      if ((lane + step) % 8 == 0) {
+        store<step>(std::exchange(touching_bits, 0), lane / 8, first_lane, touching);
+        if constexpr (ProbeInLeaf && TargetIsLeaf) {
+          store<step>(std::exchange(sure_bits, 0), lane / 8, first_lane, sure);
+        }
+      }
     }
   }
 
 private:
-  [[nodiscard]] HWY_INLINE Extent in_node(std::size_t lane) const {
-    const Node& node = nodes_[lane / fanout];
-    return {&node.low[0][lane % fanout], &node.high[0][lane % fanout], &node.radius[lane % fanout]};
+  template <bool InLeaf>
+  [[nodiscard]] HWY_INLINE Extent<InLeaf> locate(std::size_t index, std::size_t lane) const {
+    constexpr std::size_t values = (InLeaf ? sizeof(Leaf<Real>) : sizeof(Node<Real>)) / sizeof(Real);
+    return {(InLeaf ? leaves_ : nodes_) + index * values + lane};
   }
 
-  [[nodiscard]] HWY_INLINE Extent in_leaf(std::size_t lane) const {
-    const double* const x = leaves_ + lane / fanout * leaf_doubles + lane % fanout;
-    return {x, x, x + 3 * fanout};
+  template <class Tag> static HWY_INLINE std::uint32_t bits(Tag d, hn::Mask<Tag> mask) {
+    std::array<std::uint8_t, 8> bytes{};
+    hn::StoreMaskBits(d, mask, bytes.data());
+    return hn::MaxLanes(Tag()) > 8 ? bytes[0] | std::uint32_t{bytes[1]} << 8 : bytes[0];
   }
 
-  /// The predicate, on the least separation that the bounds allow. For two grains that is their
-  /// separation, so the test is exact.
-  template <bool BothGrains>
-  [[nodiscard]] HWY_INLINE std::size_t touch(Item item, Extent probe, Extent target,
-                                             std::size_t lane) const {
-    const Doubles d;
-    const auto along = [&](std::size_t axis) HWY_ATTR -> Vector {
-      const std::size_t row = axis * fanout;
-      auto ahead = hn::Load(d, target.low + row + lane) - hn::Set(d, probe.high[row]);
-      auto behind = hn::Set(d, probe.low[row]) - hn::Load(d, target.high + row + lane);
-      if constexpr (Shifted) {
-        const auto offset = hn::Set(d, offsets_[(item & reversed) != 0 ? 1 : 0][axis]);
-        ahead = ahead + offset;
-        behind = behind - offset;
-      }
-      return BothGrains ? ahead : hn::Max(hn::Max(ahead, behind), hn::Zero(d));
-    };
-    const Vector dx = along(0);
-    const Vector dy = along(1);
-    const Vector dz = along(2);
-    const Vector radius = hn::Set(d, *probe.radius);
-    const Vector radii = hn::Load(d, target.radius + lane);
-    const Vector gap = hn::Set(d, gap_);
-    std::array<std::uint8_t, 8> bits{};
-    hn::StoreMaskBits(d, GRAINTOUCH_TOUCHES(dx, dy, dz, radius, radii, gap), bits.data());
-    return bits[0];
+  /// Stores the whole bytes that the latest vectors filled.
+  template <std::size_t Step>
+  static HWY_INLINE void store(std::uint32_t bits, std::size_t byte, std::size_t first_lane,
+                               std::uint8_t* bytes) {
+    bits &= first_lane > 8 * byte ? ~0U << (first_lane - 8 * byte) : ~0U;
+    bytes[byte] = static_cast<std::uint8_t>(bits);
+    if constexpr (Step > 8) {
+      bytes[byte + 1] = static_cast<std::uint8_t>(bits >> 8);
+    }
   }
 
-  const double* leaves_;
-  const Node* nodes_;
-  double gap_;
-  std::array<Vec3, 2> offsets_{};
+  const Real* leaves_;
+  const Real* nodes_;
+  Real gap_;
+  Real twice_sure_depth_;
+  std::array<std::array<Real, 3>, 2> offsets_{};
 };
 
 } // namespace graintouch::search::HWY_NAMESPACE

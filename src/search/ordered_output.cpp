@@ -16,7 +16,7 @@ void resize_rows(Contacts& result, std::size_t rows, bool with_shifts) {
   resize_discarding(result.shifts, with_shifts ? rows : 0);
 }
 
-void write_rows(Contacts& result, std::size_t at, std::span<const Hit> pairs,
+void write_rows(Contacts& result, std::size_t at, std::span<const Pair> pairs,
                 std::span<const Shift> shifts) {
   if (pairs.empty()) {
     return;
@@ -32,7 +32,7 @@ void write_rows(Contacts& result, std::size_t at, std::span<const Hit> pairs,
   }
 }
 
-void OrderedOutput::Batch::append(std::span<const Hit> pairs, std::span<const Shift> shifts) {
+void OrderedOutput::Batch::append(std::span<const Pair> pairs, std::span<const Shift> shifts) {
   const std::size_t size = size_ + pairs.size();
   if (size > max_batch_rows) {
     throw Overflow();
@@ -76,7 +76,7 @@ void OrderedOutput::finish_task(std::size_t task, std::unique_ptr<Batch> batch) 
     const std::size_t at = rows_placed_;
     rows_placed_ += ready->size_;
     lock.unlock();
-    write_rows(*result_, at, {reinterpret_cast<const Hit*>(ready->rows_.pairs.data()), ready->size_},
+    write_rows(*result_, at, {ready->rows_.pairs.data(), ready->size_},
                ready->rows_.shifts);
     lock.lock();
     spare_.push_back(std::move(ready));

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "search/scan.hpp"
+#include "graintouch/contacts.hpp"
 
 namespace graintouch::search {
 
@@ -14,7 +14,7 @@ void resize_rows(Contacts& result, std::size_t rows, bool with_shifts);
 
 /// Writes rows to `result` from row `at` on. Empty `shifts` stand for zeros, and none are written
 /// if the result has none.
-void write_rows(Contacts& result, std::size_t at, std::span<const Hit> pairs,
+void write_rows(Contacts& result, std::size_t at, std::span<const Pair> pairs,
                 std::span<const Shift> shifts);
 
 /// Joins the rows of tasks that finish in any order, in task order. No thread waits: a finished
@@ -26,7 +26,7 @@ public:
 
   class Batch {
   public:
-    void append(std::span<const Hit> pairs, std::span<const Shift> shifts);
+    void append(std::span<const Pair> pairs, std::span<const Shift> shifts);
 
   private:
     friend OrderedOutput;

@@ -4,13 +4,9 @@
 
 namespace graintouch::search {
 
-struct PackScratch {
-  Array<double> records;
-  Array<std::uint32_t> ids;
-  std::vector<Bounds> bounds;
-};
-
-/// Rewrites a block's records as leaves in the tiler's order, and writes its nodes and bounds.
-void pack_block(const Tiler& tiler, std::size_t block, Tree& tree, PackScratch& scratch);
+/// Writes a block's leaves, nodes and bounds from its tiler. `bounds` is working space.
+template <class Real>
+void pack_block(const Tiler<Real>& tiler, std::size_t block, double gap, Tree& tree,
+                std::vector<Bounds<Real>>& bounds);
 
 } // namespace graintouch::search

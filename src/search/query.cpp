@@ -1,15 +1,14 @@
 #include "search/query.hpp"
 
-#include <algorithm>
-
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/parallel.hpp"
 
 namespace graintouch::search {
 
 void check_distance(const char* name, double distance) {
-  if (!(distance >= 0 && std::isfinite(distance))) {
+  if (!is_distance(distance)) {
     throw Error(fmt::format("the {} must be finite and not negative, but is {}", name, distance));
   }
 }
@@ -25,22 +24,27 @@ Query::Query(Centers centers, Radii radii, const Box& box, double gap, int threa
   check_distance("gap", gap);
 }
 
+bool Query::valid(std::size_t grain) const {
+  return is_finite(centers[grain]) && is_distance(radii[grain]) &&
+         lattice.within_limits(centers[grain]);
+}
+
 void Query::check_grains(std::size_t begin, std::size_t end) const {
   for (std::size_t grain = begin; grain < end; ++grain) {
+    if (valid(grain)) {
+      continue;
+    }
     const Vec3 center = centers[grain];
-    const double radius = radii[grain];
-    if (!std::ranges::all_of(center, [](double value) { return std::isfinite(value); })) {
+    if (!is_finite(center)) {
       throw Error(fmt::format("grain {} has a centre that is not finite: ({})", grain,
                               fmt::join(center, ", ")));
     }
-    if (!(radius >= 0 && std::isfinite(radius))) {
+    if (!is_distance(radii[grain])) {
       throw Error(fmt::format("grain {} has a radius of {}; it must be finite and not negative",
-                              grain, radius));
+                              grain, radii[grain]));
     }
-    if (!lattice.within_limits(center)) {
-      throw Error(fmt::format("grain {} at ({}) is more than {} box lengths from the periodic box",
-                              grain, fmt::join(center, ", "), Lattice::max_cells_away));
-    }
+    throw Error(fmt::format("grain {} at ({}) is more than {} box lengths from the periodic box",
+                            grain, fmt::join(center, ", "), Lattice::max_cells_away));
   }
 }
 

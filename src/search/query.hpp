@@ -5,11 +5,9 @@
 #include <limits>
 
 #include "core/lattice.hpp"
+#include "search/shape.hpp"
 
 namespace graintouch::search {
-
-/// A grain's x, y, z and radius.
-using Record = std::array<double, 4>;
 
 constexpr std::size_t max_grains = 2'000'000'000;
 
@@ -23,8 +21,16 @@ struct Query {
   Lattice lattice;
   double gap;
   int threads;
+  bool with_shifts = false;
 
   [[nodiscard]] std::size_t size() const { return centers.size(); }
+
+  /// One grain from the `row`th of `rows` equal stretches of the input.
+  [[nodiscard]] std::size_t sampled_grain(std::size_t row, std::size_t rows) const {
+    return row * size() / rows + scramble(row) % (size() / rows);
+  }
+
+  [[nodiscard]] bool valid(std::size_t grain) const;
 
   /// Throws `Error`, naming the first grain from `begin` on that is not valid, if there is one.
   void check_grains(std::size_t begin, std::size_t end) const;
@@ -32,6 +38,12 @@ struct Query {
   /// The cell that the search moves a grain out of.
   [[nodiscard]] Shift home_cell(std::size_t grain) const {
     return Lattice::cell_at(lattice.fractions(centers[grain]));
+  }
+
+  void prefetch(std::size_t grain) const {
+    __builtin_prefetch(&centers(grain, 0));
+    __builtin_prefetch(&centers(grain, 2));
+    __builtin_prefetch(&radii[grain]);
   }
 
   /// The predicate on the caller's own numbers.

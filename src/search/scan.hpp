@@ -7,56 +7,42 @@
 
 namespace graintouch::search {
 
-static_assert(std::endian::native == std::endian::little, "two ids are stored as one 64-bit word");
+/// Two entries of `Tree::ids`.
+using Hit = std::array<std::uint32_t, 2>;
 
-/// Two entries of `Tree::ids`. The first is in the low half.
-using Hit = std::uint64_t;
-using HitSink = std::function<void(std::span<const Hit>)>;
+/// Receives hits. Those that are not `sure` are within rounding of touching.
+using HitSink = std::function<void(std::span<const Hit> hits, bool sure)>;
 
-/// A test to run. The low half is a lane of a node or leaf, counted through the whole tree, and the
-/// high half is the `Child` to test it against.
-using Item = std::uint64_t;
-constexpr Item to_node = Item{node_flag} << 32;
-/// The item's lane is the partner's and its child is the block's, so the offset changes sign.
-constexpr Item reversed = Item{1} << 62;
-
-constexpr std::uint32_t lane_of(Item item) { return static_cast<std::uint32_t>(item); }
-constexpr std::size_t child_of(Item item) { return (item & ~(to_node | reversed)) >> 32; }
-
-/// Work that a scan has yet to do.
-struct ScanQueues {
-  struct Queue {
-    Array<std::uint64_t> items;
-    std::size_t size = 0;
-  };
-  Queue bounds_to_node;
-  Queue bounds_to_leaf;
-  Queue grain_to_node;
-  Queue grain_to_leaf;
-  /// Pairs of lanes that touch.
-  Queue bounds_and_bounds;
-  Queue grain_and_bounds;
-  Queue grain_and_grain;
-
-  void clear() {
-    for (Queue* queue : {&bounds_to_node, &bounds_to_leaf, &grain_to_node, &grain_to_leaf,
-                         &bounds_and_bounds, &grain_and_bounds, &grain_and_grain}) {
-      queue->size = 0;
-    }
-  }
+/// A lane of a node or leaf, and the child to test it against.
+struct Test {
+  std::uint32_t lane;
+  Child child;
 };
 
-/// The touching pairs between a block and its partners.
+struct TestStack {
+  Array<Test> tests;
+  std::size_t size = 0;
+};
+
+/// The work that a scan has yet to do.
+struct ScanStacks {
+  TestStack bounds_to_node;
+  TestStack bounds_to_leaf;
+  TestStack grain_to_node;
+  TestStack grain_to_leaf;
+};
+
+/// The touching pairs between a block and its partners. Lengths are as the tree stores them.
 struct ScanJob {
   const Tree* tree;
-  double gap;
-  std::size_t block;
+  std::uint32_t block;
   std::span<const std::uint32_t> partners;
+  double gap;
   /// How far the partners are moved. A hit then has the block's grain first. If this is null, a
   /// hit has the lower id first, and the block as its own partner gives each of its pairs once.
   const Vec3* offset;
 };
 
-void scan(const ScanJob& job, ScanQueues& queues, const HitSink& sink);
+void scan(const ScanJob& job, ScanStacks& stacks, const HitSink& sink);
 
 } // namespace graintouch::search

@@ -1,8 +1,6 @@
 // Walks pairs of trees in batches. A batch is one kind of test, so its loop has nothing to mispredict.
 #include "search/scan.hpp"
 
-#include <utility>
-
 #include "core/parallel.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -10,209 +8,275 @@
 #include <hwy/foreach_target.h>
 
 #include "search/kernel-inl.hpp"
+#include "search/verdicts-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace graintouch::search::HWY_NAMESPACE {
 namespace {
 
-using Queue = ScanQueues::Queue;
+/// Pops the newest tests, which keeps the stacks short and their data in the cache.
+struct Batch { // NOLINT(*-member-init)
+  std::array<Test, batch> tests;
+  std::size_t size = 0;
 
-constexpr std::size_t batch = 128;
-
-/// The end of a queue, with room for `count` more items and for a whole vector's overhang.
-HWY_INLINE Item* open(Queue& queue, std::size_t count) {
-  if (HWY_UNLIKELY(queue.items.size() < queue.size + count + fanout)) {
-    queue.items.resize(2 * (queue.size + count + fanout));
+  HWY_INLINE void pop(TestStack& stack) {
+    size = std::min(stack.size, batch);
+    stack.size -= size;
+    std::copy_n(stack.tests.data() + stack.size, size, tests.begin());
   }
-  return queue.items.data() + queue.size;
-}
+};
 
-HWY_INLINE void close(Queue& queue, const Item* end) {
-  queue.size = static_cast<std::size_t>(end - queue.items.data());
-}
-
-/// Takes the newest items, which keeps the queues short and their data in the cache.
-HWY_INLINE std::span<const Item> pop_batch(Queue& queue) {
-  const std::size_t count = std::min(queue.size, batch);
-  queue.size -= count;
-  return {queue.items.data() + queue.size, count};
-}
-
-/// Appends an item to the queue for its kind of child, without a branch.
-HWY_INLINE void route(Item item, Item*& to_nodes, Item*& to_leaves) {
-  *to_nodes = item;
-  *to_leaves = item;
-  to_nodes += item >> 63;
-  to_leaves += ~item >> 63;
-}
-
-template <bool Shifted> class Walk {
+/// Pushes tests to the stack for their kind of child.
+class Pusher {
 public:
-  Walk(const ScanJob& job, ScanQueues& queues, const HitSink& sink)
-      : job_(job), queues_(queues), sink_(sink) {}
+  HWY_INLINE Pusher(TestStack& nodes, TestStack& leaves, std::size_t most)
+      : nodes_(nodes), leaves_(leaves), next_node_(open(nodes, most)), next_leaf_(open(leaves, most)) {}
+  Pusher(const Pusher&) = delete;
+  Pusher& operator=(const Pusher&) = delete;
+  HWY_INLINE ~Pusher() {
+    nodes_.size = static_cast<std::size_t>(next_node_ - nodes_.tests.data());
+    leaves_.size = static_cast<std::size_t>(next_leaf_ - leaves_.tests.data());
+  }
+
+  HWY_INLINE void push(Test test) {
+    *next_node_ = test;
+    *next_leaf_ = test;
+    next_node_ += test.child >> 31;
+    next_leaf_ += ~test.child >> 31;
+  }
+
+  HWY_INLINE void push_likely_leaf(Test test) {
+    if (HWY_UNLIKELY((test.child & node_flag) != 0)) {
+      *next_node_++ = test;
+    } else {
+      *next_leaf_++ = test;
+    }
+  }
+
+private:
+  static HWY_INLINE Test* open(TestStack& stack, std::size_t most) {
+    if (HWY_UNLIKELY(stack.tests.size() <= stack.size + most)) {
+      stack.tests.resize(2 * (stack.size + most + 1));
+    }
+    return stack.tests.data() + stack.size;
+  }
+
+  TestStack& nodes_;
+  TestStack& leaves_;
+  Test* next_node_;
+  Test* next_leaf_;
+};
+
+template <class Real, bool Shifted> class Walk {
+public:
+  Walk(const ScanJob& job, ScanStacks& stacks, const HitSink& sink)
+      : job_(job), kernel_(job), stacks_(stacks), sink_(sink) {}
 
   void run() {
-    queues_.clear(); // An exception may have cut the last walk short.
+    // An exception may have cut the last walk short.
+    stacks_.bounds_to_node.size = stacks_.bounds_to_leaf.size = 0;
+    stacks_.grain_to_node.size = stacks_.grain_to_leaf.size = 0;
     for (const std::uint32_t partner : job_.partners) {
       if (!Shifted && partner == job_.block) {
         start_within(job_.tree->blocks[partner]);
       } else {
-        *open(queues_.bounds_and_bounds, 1) = Item{job_.block} << 32 | partner;
-        ++queues_.bounds_and_bounds.size;
+        Pusher(stacks_.bounds_to_node, stacks_.bounds_to_leaf, 1)
+            .push({job_.block, job_.tree->links[partner].child});
       }
     }
-    open_larger_bounds();
-    while (queues_.bounds_to_node.size > 0) {
-      test_batch<false, false>(queues_.bounds_to_node, queues_.bounds_and_bounds);
-      open_larger_bounds();
+    while (stacks_.bounds_to_node.size > 0) {
+      test_bounds_against_nodes();
       work_off(batch);
     }
     work_off(1);
   }
 
 private:
-  /// Only a shifted walk tracks direction. A pair of lanes keeps the flag one bit higher.
-  static constexpr Item turn = Shifted ? reversed : 0;
-
-  static std::uint64_t link(const Node* nodes, std::size_t lane) {
-    return nodes[lane / fanout].link[lane % fanout];
-  }
+  /// A shifted walk sets this bit on the lanes that are the partner's.
+  static constexpr std::uint32_t turn = Shifted ? 1U << 31 : 0;
 
   /// Two grains of a block share a leaf, or part ways at exactly one node.
   void start_within(const Block& block) {
-    const std::size_t leaves = divide_up(block.grains, fanout);
-    for (std::size_t done = 0; done < leaves; done += batch / 4) {
-      test_within<true>(block.first_leaf + done, std::min(leaves - done, batch / 4),
-                        queues_.grain_and_grain);
-      work_off(batch);
+    const auto leaves = static_cast<std::uint32_t>(divide_up(block.grains, leaf_width));
+    for (std::uint32_t done = 0; done < leaves; done += batch / leaf_width) {
+      test_within_leaves(block.first_leaf + done, std::min<std::size_t>(leaves - done, batch / leaf_width));
     }
-    test_within<false>(block.first_node, block.nodes, queues_.bounds_and_bounds);
+    for (std::uint32_t done = 0; done < block.nodes; done += batch / node_width) {
+      test_within_nodes(block.first_node + done, std::min<std::size_t>(block.nodes - done, batch / node_width));
+    }
   }
 
-  template <bool Leaves> HWY_NOINLINE void test_within(Item first, std::size_t count, Queue& found) {
-    const Kernel<Shifted> kernel(job_);
-    Item* out = open(found, count * fanout * fanout / 2);
-    for (Item child = first; child < first + count; ++child) {
-#pragma GCC unroll 8
-      for (std::size_t lane = 0; lane + 1 < fanout; ++lane) {
-        const Item probe = child * fanout + lane;
-        kernel.template test<Leaves, Leaves>(child << 32 | probe, probe << 32, out, lane + 1);
-      }
-    }
-    close(found, out);
-  }
-
-  /// Runs the later stages until each has fewer than `floor` items waiting.
+  /// Runs the later stages until each has fewer than `floor` tests waiting.
   void work_off(std::size_t floor) {
     while (true) {
-      if (queues_.grain_and_grain.size >= 4 * batch) {
-        deliver();
-      }
-      if (queues_.grain_to_leaf.size >= floor) {
-        test_batch<true, true>(queues_.grain_to_leaf, queues_.grain_and_grain);
-      } else if (queues_.grain_to_node.size >= floor) {
-        test_batch<true, false>(queues_.grain_to_node, queues_.grain_and_bounds);
-        open_bounds_for_grains();
-      } else if (queues_.bounds_to_leaf.size >= floor) {
-        test_bounds_to_leaves();
+      if (stacks_.grain_to_leaf.size >= floor) {
+        test_grains_against_leaves();
+      } else if (stacks_.grain_to_node.size >= floor) {
+        test_grains_against_nodes();
+      } else if (stacks_.bounds_to_leaf.size >= floor) {
+        test_bounds_against_leaves();
       } else {
-        break;
+        return;
       }
     }
-    if (floor == 1 && queues_.grain_and_grain.size > 0) {
-      deliver();
+  }
+
+  template <bool ProbeInLeaf, bool TargetIsLeaf, std::size_t Width>
+  HWY_INLINE void run_tests(const Batch& popped, Verdicts<Width>& touching, Verdicts<Width>& sure) {
+    const auto kernel = kernel_;
+    for (std::size_t row = 0, rows = popped.size; row < rows; ++row) {
+      const auto [lane, child] = popped.tests[row];
+      kernel.template test<ProbeInLeaf, TargetIsLeaf>(
+          lane & ~turn, TargetIsLeaf ? child : child ^ node_flag, (lane & turn) >> 31,
+          touching.row(row), sure.row(row));
     }
   }
 
-  template <bool ProbeIsGrain, bool TargetIsLeaf>
-  HWY_NOINLINE void test_batch(Queue& source, Queue& found) {
-    const std::span<const Item> items = pop_batch(source);
-    const Kernel<Shifted> kernel(job_);
-    Item* out = open(found, items.size() * fanout);
-    for (const Item item : items) {
-      kernel.template test<ProbeIsGrain, TargetIsLeaf>(item, item << 32 | (item & turn) << 1, out);
+  /// Tests each lane of some leaves or nodes against the later lanes of its own.
+  template <bool Leaves, std::size_t Width>
+  HWY_INLINE void run_own_tests(std::uint32_t first, std::size_t count, Batch& made,
+                                Verdicts<Width>& touching, Verdicts<Width>& sure) {
+    const auto kernel = kernel_;
+    made.size = count * Width;
+    std::fill_n(touching.row(0), made.size * Width / 8, 0);
+    std::fill_n(sure.row(0), made.size * Width / 8, 0);
+    for (std::uint32_t row = 0; row < made.size; ++row) {
+      made.tests[row] = {std::uint32_t(first * Width + row), std::uint32_t(first + row / Width)};
     }
-    close(found, out);
-  }
-
-  /// The grains that touch the bounds go on to the child behind those bounds.
-  HWY_NOINLINE void test_bounds_to_leaves() {
-    const std::span<const Item> items = pop_batch(queues_.bounds_to_leaf);
-    const Kernel<Shifted> kernel(job_);
-    const Node* const nodes = job_.tree->nodes.data();
-    Item* to_nodes = open(queues_.grain_to_node, items.size() * fanout);
-    Item* to_leaves = open(queues_.grain_to_leaf, items.size() * fanout);
-    for (const Item item : items) {
-      const Item next = link(nodes, lane_of(item)) << 32 | (~item & turn);
-      if (HWY_UNLIKELY((next & to_node) != 0)) {
-        kernel.template test<false, true>(item, next, to_nodes);
-      } else {
-        kernel.template test<false, true>(item, next, to_leaves);
+    for (std::size_t child = 0; child < count; ++child) {
+#pragma GCC unroll 16
+      for (std::size_t lane = 0; lane + 1 < Width; ++lane) {
+        const std::size_t row = child * Width + lane;
+        kernel.template test<Leaves, Leaves>((first + child) * Width + lane, first + child, 0,
+                                             touching.row(row), sure.row(row), lane + 1);
       }
     }
-    close(queues_.grain_to_node, to_nodes);
-    close(queues_.grain_to_leaf, to_leaves);
   }
 
-  /// Turns each pair of lanes into the test that `next_test(probe, target, direction)` gives.
-  template <class NextTest>
-  HWY_INLINE void follow_up(Queue& found, Queue& nodes, Queue& leaves, const NextTest& next_test) {
-    const std::span pairs(found.items.data(), std::exchange(found.size, 0));
-    Item* to_nodes = open(nodes, pairs.size());
-    Item* to_leaves = open(leaves, pairs.size());
-    for (const Item pair : pairs) {
-      route(next_test((pair & ~(turn << 1)) >> 32, lane_of(pair), pair >> 1 & turn), to_nodes,
-            to_leaves);
-    }
-    close(nodes, to_nodes);
-    close(leaves, to_leaves);
+  HWY_NOINLINE void test_within_nodes(std::uint32_t first, std::size_t count) {
+    Batch made;
+    Verdicts<node_width> touching;
+    run_own_tests<false>(first, count, made, touching, touching);
+    open_larger_bounds(made, touching);
+  }
+
+  HWY_NOINLINE void test_bounds_against_nodes() {
+    Batch popped;
+    popped.pop(stacks_.bounds_to_node);
+    Verdicts<node_width> touching;
+    run_tests<false, false>(popped, touching, touching);
+    open_larger_bounds(popped, touching);
   }
 
   /// Opening the larger of two bounds lets a large grain among small ones soon go on alone.
-  HWY_NOINLINE void open_larger_bounds() {
-    follow_up(queues_.bounds_and_bounds, queues_.bounds_to_node, queues_.bounds_to_leaf,
-              [nodes = job_.tree->nodes.data()](Item probe, Item target, Item direction) {
-                const std::uint64_t probe_link = link(nodes, probe);
-                const std::uint64_t target_link = link(nodes, target);
-                const Item onward = target_link << 32 | direction | probe;
-                const Item back = probe_link << 32 | (direction ^ turn) | target;
-                const Item target_is_larger = (probe_link >> 32) - (target_link >> 32);
-                return back ^ ((back ^ onward) & -(target_is_larger >> 63));
-              });
-  }
-
-  HWY_NOINLINE void open_bounds_for_grains() {
-    follow_up(queues_.grain_and_bounds, queues_.grain_to_node, queues_.grain_to_leaf,
-              [nodes = job_.tree->nodes.data()](Item grain, Item target, Item direction) {
-                return link(nodes, target) << 32 | direction | grain;
-              });
-  }
-
-  HWY_NOINLINE void deliver() {
-    Queue& found = queues_.grain_and_grain;
-    const std::span hits(found.items.data(), std::exchange(found.size, 0));
-    const std::uint32_t* const ids = job_.tree->ids.data();
-    for (Hit& hit : hits) {
-      const Hit both = Hit{ids[lane_of(hit)]} << 32 | ids[(hit & ~(turn << 1)) >> 32];
-      hit = Shifted ? std::rotl(both, static_cast<int>(hit >> 63) * 32)
-                    : std::max(both, std::rotl(both, 32));
+  HWY_NOINLINE void open_larger_bounds(const Batch& popped, Verdicts<node_width>& touching) {
+    const Link* const links = job_.tree->links.data();
+    const auto found = touching.list(popped.size);
+    Pusher next(stacks_.bounds_to_node, stacks_.bounds_to_leaf, found.size());
+    for (const std::uint32_t at : found) {
+      const auto [probe, node] = popped.tests[at / node_width];
+      const std::uint32_t target = node * node_width + at % node_width + (~probe & turn);
+      const std::uint32_t target_is_larger =
+          0U - ((links[probe & ~turn].size - links[target & ~turn].size) >> 31);
+      const std::uint32_t swap = (probe ^ target) & target_is_larger;
+      next.push({target ^ swap, links[(probe ^ swap) & ~turn].child});
     }
-    sink_(hits);
+  }
+
+  /// The grains that touch the bounds go on to the child behind those bounds.
+  HWY_NOINLINE void test_bounds_against_leaves() {
+    Batch popped;
+    popped.pop(stacks_.bounds_to_leaf);
+    Verdicts<leaf_width> touching;
+    run_tests<false, true>(popped, touching, touching);
+    const Link* const links = job_.tree->links.data();
+    for (Test& test : std::span(popped.tests.data(), popped.size)) {
+      test = {std::uint32_t(test.child * leaf_width) | (~test.lane & turn), links[test.lane & ~turn].child};
+    }
+    const auto found = touching.list(popped.size);
+    Pusher next(stacks_.grain_to_node, stacks_.grain_to_leaf, found.size());
+    for (const std::uint32_t at : found) {
+      Test test = popped.tests[at / leaf_width];
+      test.lane += at % leaf_width;
+      next.push_likely_leaf(test);
+    }
+  }
+
+  HWY_NOINLINE void test_grains_against_nodes() {
+    Batch popped;
+    popped.pop(stacks_.grain_to_node);
+    Verdicts<node_width> touching;
+    run_tests<true, false>(popped, touching, touching);
+    const Link* const links = job_.tree->links.data();
+    const auto found = touching.list(popped.size);
+    Pusher next(stacks_.grain_to_node, stacks_.grain_to_leaf, found.size());
+    for (const std::uint32_t at : found) {
+      const auto [grain, node] = popped.tests[at / node_width];
+      next.push({grain, links[(node ^ node_flag) * node_width + at % node_width].child});
+    }
+  }
+
+  HWY_NOINLINE void test_within_leaves(std::uint32_t first, std::size_t count) {
+    Batch made;
+    Verdicts<leaf_width> touching;
+    Verdicts<leaf_width> sure;
+    run_own_tests<true>(first, count, made, touching, sure);
+    deliver_both(made, touching, sure);
+  }
+
+  HWY_NOINLINE void test_grains_against_leaves() {
+    Batch popped;
+    popped.pop(stacks_.grain_to_leaf);
+    Verdicts<leaf_width> touching;
+    Verdicts<leaf_width> sure;
+    run_tests<true, true>(popped, touching, sure);
+    deliver_both(popped, touching, sure);
+  }
+
+  HWY_INLINE void deliver_both(const Batch& popped, Verdicts<leaf_width>& touching,
+                               Verdicts<leaf_width>& sure) {
+    deliver(popped, sure, true);
+    if (!touching.same_as(sure, popped.size)) {
+      touching.remove(sure, popped.size);
+      deliver(popped, touching, false);
+    }
+  }
+
+  HWY_NOINLINE void deliver(const Batch& popped, Verdicts<leaf_width>& verdicts, bool sure) {
+    const auto found = verdicts.list(popped.size);
+    std::array<Hit, batch * leaf_width> hits; // NOLINT(*-member-init)
+    const std::uint32_t* const ids = job_.tree->ids.data();
+    for (std::size_t row = 0; row < found.size(); ++row) {
+      const auto [probe, leaf] = popped.tests[found[row] / leaf_width];
+      const std::uint32_t one = ids[probe & ~turn];
+      const std::uint32_t other = ids[leaf * leaf_width + found[row] % leaf_width];
+      const std::uint32_t first = Shifted ? ((probe & turn) == 0 ? one : other) : std::min(one, other);
+      hits[row][0] = first;
+      hits[row][1] = first ^ one ^ other;
+    }
+    if (!found.empty()) {
+      sink_({hits.data(), found.size()}, sure);
+    }
   }
 
   const ScanJob& job_;
-  ScanQueues& queues_;
+  const Kernel<Real, Shifted> kernel_;
+  ScanStacks& stacks_;
   const HitSink& sink_;
 };
 
+template <class Real> void walk(const ScanJob& job, ScanStacks& stacks, const HitSink& sink) {
+  if (job.offset == nullptr) {
+    Walk<Real, false>(job, stacks, sink).run();
+  } else {
+    Walk<Real, true>(job, stacks, sink).run();
+  }
+}
+
 } // namespace
 
-void scan(const ScanJob& job, ScanQueues& queues, const HitSink& sink) {
-  if (job.offset == nullptr) {
-    Walk<false>(job, queues, sink).run();
-  } else {
-    Walk<true>(job, queues, sink).run();
-  }
+void scan(const ScanJob& job, ScanStacks& stacks, const HitSink& sink) {
+  (job.tree->precision.floats ? walk<float> : walk<double>)(job, stacks, sink);
 }
 
 const char* target_name() { return hwy::TargetName(HWY_TARGET); }
@@ -226,8 +290,8 @@ namespace graintouch::search {
 HWY_EXPORT(scan);
 HWY_EXPORT(target_name);
 
-void scan(const ScanJob& job, ScanQueues& queues, const HitSink& sink) {
-  HWY_DYNAMIC_DISPATCH(scan)(job, queues, sink);
+void scan(const ScanJob& job, ScanStacks& stacks, const HitSink& sink) {
+  HWY_DYNAMIC_DISPATCH(scan)(job, stacks, sink);
 }
 
 } // namespace graintouch::search

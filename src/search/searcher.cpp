@@ -18,21 +18,37 @@ constexpr std::size_t usual_rows_per_grain = 16;
 /// Asking the system for its free memory would slow a small search, which needs less than this.
 constexpr std::size_t always_affordable = std::size_t{1} << 26;
 
+/// A float's pad must not add many images to try.
+constexpr double max_float_images = 1000;
+
 } // namespace
 
-const Tree& Searcher::prepare(const Query& query) {
-  const Tree& tree = builder_.build(query);
-  check_image_count(query, tree);
+/// Runs `search` on a float tree if that serves, and otherwise on a double tree.
+template <class Search> auto Searcher::with_tree(const Query& query, const Search& search) {
   workers_.resize(static_cast<std::size_t>(query.threads));
-  return tree;
+  const auto reach = [&] { return reach_of(query, tree_, tree_.block_heap[1]); };
+  tree_.precision = Precision::choose(query);
+  if (tree_.precision.floats) {
+    try {
+      float_builder_.build(query, tree_);
+      if (count_images(query.lattice, reach()) <= max_float_images) {
+        return search();
+      }
+    } catch (const TooCoarse&) { // NOLINT(*-empty-catch)
+    }
+    tree_.precision = {};
+  }
+  double_builder_.build(query, tree_);
+  check_image_count(query, reach());
+  return search();
 }
 
-bool Searcher::find_in_one_pass(const Query& query, const Tree& tree, Contacts& result) {
-  output_.start(result, tree.blocks.size());
+bool Searcher::collect_in_one_pass(const Query& query, Contacts& result) {
+  output_.start(result, tree_.blocks.size());
   try {
-    parallel_for(query.threads, tree.blocks.size(), [&](std::size_t block, int worker) {
+    parallel_for(query.threads, tree_.blocks.size(), [&](std::size_t block, int worker) {
       auto batch = output_.take_batch();
-      workers_[worker].find(query, tree, block,
+      workers_[worker].find(query, tree_, std::uint32_t(block),
                             [&](auto pairs, auto shifts) { batch->append(pairs, shifts); });
       output_.finish_task(block, std::move(batch));
     });
@@ -44,10 +60,10 @@ bool Searcher::find_in_one_pass(const Query& query, const Tree& tree, Contacts& 
 }
 
 /// Counts each block's contacts. Once they cannot fit, it stops and throws with their number.
-std::vector<std::uint64_t> Searcher::count_blocks(const Query& query, const Tree& tree,
+std::vector<std::uint64_t> Searcher::count_blocks(const Query& query,
                                                   std::uint64_t max_rows,
                                                   std::size_t bytes_per_row) {
-  const std::size_t blocks = tree.blocks.size();
+  const std::size_t blocks = tree_.blocks.size();
   // Striding by the golden ratio makes the first blocks a fair sample of them all.
   auto stride = static_cast<std::size_t>(0.618 * static_cast<double>(blocks));
   while (blocks > 1 && std::gcd(stride, blocks) != 1) {
@@ -59,7 +75,7 @@ std::vector<std::uint64_t> Searcher::count_blocks(const Query& query, const Tree
   parallel_for(query.threads, blocks, [&](std::size_t turn, int worker) {
     if (tested <= max_rows) {
       const std::size_t block = turn * stride % blocks;
-      const BlockSearch::Count count = workers_[worker].count(query, tree, block);
+      const BlockSearch::Count count = workers_[worker].count(query, tree_, std::uint32_t(block));
       counts[block] = count.contacts;
       tested += count.tested;
       ++counted;
@@ -78,13 +94,11 @@ std::vector<std::uint64_t> Searcher::count_blocks(const Query& query, const Tree
   return counts;
 }
 
-const Tree& Searcher::find(const Query& query, bool with_shifts, std::size_t bytes_per_row,
-                           Contacts& result) {
-  const Tree& tree = prepare(query);
-  const std::size_t rows_held = result.pairs.size();
+void Searcher::collect(const Query& query, std::size_t bytes_per_row, Contacts& result) {
+  const bool with_shifts = query.with_shifts;
   const auto rows_that_fit = [&] { return available_memory() / 10 * 9 / bytes_per_row; };
 
-  std::size_t room = std::max(usual_rows_per_grain * query.size() + 1024, rows_held + rows_held / 16);
+  std::size_t room = usual_rows_per_grain * query.size() + 1024;
   if (room <= result.pairs.capacity() && (!with_shifts || room <= result.shifts.capacity())) {
     room = with_shifts ? std::min(result.pairs.capacity(), result.shifts.capacity())
                        : result.pairs.capacity();
@@ -93,30 +107,33 @@ const Tree& Searcher::find(const Query& query, bool with_shifts, std::size_t byt
     room = std::min(room, rows_that_fit());
   }
   resize_rows(result, room, with_shifts);
-  if (find_in_one_pass(query, tree, result)) {
-    return tree;
+  if (collect_in_one_pass(query, result)) {
+    return;
   }
 
   // A crowded result is counted first, so that it is refused before it takes any memory.
   result = {};
-  std::vector<std::uint64_t> starts = count_blocks(query, tree, rows_that_fit(), bytes_per_row);
+  std::vector<std::uint64_t> starts = count_blocks(query, rows_that_fit(), bytes_per_row);
   const std::uint64_t rows = std::reduce(starts.begin(), starts.end());
   resize_rows(result, rows + rows / 16, with_shifts); // With this much room, a repeat takes one pass.
   resize_rows(result, rows, with_shifts);
   std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), std::uint64_t{0});
-  parallel_for(query.threads, tree.blocks.size(), [&](std::size_t block, int worker) {
+  parallel_for(query.threads, tree_.blocks.size(), [&](std::size_t block, int worker) {
     std::size_t row = starts[block];
-    workers_[worker].find(query, tree, block, [&](auto pairs, auto shifts) {
+    workers_[worker].find(query, tree_, std::uint32_t(block), [&](auto pairs, auto shifts) {
       write_rows(result, row, pairs, shifts);
       row += pairs.size();
     });
   });
-  return tree;
+}
+
+void Searcher::find(const Query& query, std::size_t bytes_per_row, Contacts& result) {
+  with_tree(query, [&] { collect(query, bytes_per_row, result); });
 }
 
 std::uint64_t Searcher::count(const Query& query) {
-  const auto counts =
-      count_blocks(query, prepare(query), std::numeric_limits<std::uint64_t>::max(), 0);
+  const auto counts = with_tree(
+      query, [&] { return count_blocks(query, std::numeric_limits<std::uint64_t>::max(), 0); });
   return std::reduce(counts.begin(), counts.end());
 }
 

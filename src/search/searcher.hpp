@@ -9,20 +9,25 @@ namespace graintouch::search {
 /// The whole search, from grains to unsorted pairs. It keeps its memory between calls.
 class Searcher {
 public:
-  /// Fills `result.pairs`, and `result.shifts` if `with_shifts`. The caller needs `bytes_per_row`
+  /// Fills `result.pairs`, and `result.shifts` if the query asks. The caller needs `bytes_per_row`
   /// for each contact in all, and `ResultTooLarge` is thrown if memory does not hold that.
-  /// Returns the tree that it used.
-  const Tree& find(const Query& query, bool with_shifts, std::size_t bytes_per_row, Contacts& result);
+  void find(const Query& query, std::size_t bytes_per_row, Contacts& result);
 
   std::uint64_t count(const Query& query);
 
-private:
-  const Tree& prepare(const Query& query);
-  bool find_in_one_pass(const Query& query, const Tree& tree, Contacts& result);
-  std::vector<std::uint64_t> count_blocks(const Query& query, const Tree& tree,
-                                          std::uint64_t max_rows, std::size_t bytes_per_row);
+  /// The tree of the last search.
+  [[nodiscard]] const Tree& tree() const { return tree_; }
 
-  TreeBuilder builder_;
+private:
+  template <class Search> auto with_tree(const Query& query, const Search& search);
+  void collect(const Query& query, std::size_t bytes_per_row, Contacts& result);
+  bool collect_in_one_pass(const Query& query, Contacts& result);
+  std::vector<std::uint64_t> count_blocks(const Query& query, std::uint64_t max_rows,
+                                          std::size_t bytes_per_row);
+
+  Tree tree_;
+  TreeBuilder<float> float_builder_;
+  TreeBuilder<double> double_builder_;
   std::vector<BlockSearch> workers_;
   OrderedOutput output_;
 };

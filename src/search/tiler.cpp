@@ -10,14 +10,7 @@ namespace graintouch::search {
 namespace {
 
 constexpr std::size_t max_slices = 16;
-
-/// A region that spans fewer steps than this gets a scale of its own.
-constexpr int min_steps = 128;
-
-std::array<double, 3> extents_of(const KeyBounds& bounds) {
-  const auto extent = [&](int axis) { return double(bounds.high[axis] - bounds.low[axis]); };
-  return {extent(0), extent(1), extent(2)};
-}
+constexpr std::size_t max_bins = 1024;
 
 /// Turns counts into starts, four at a time: the multiplication sums the 16-bit fields.
 void accumulate(std::span<std::uint16_t> counts) {
@@ -35,145 +28,117 @@ void accumulate(std::span<std::uint16_t> counts) {
 
 } // namespace
 
-void Tiler::tile(const double* records, std::size_t count) {
-  records_ = records;
-  for (Array<Key>& keys : keys_) {
-    resize_discarding(keys, count);
+template <class Real> void Tiler<Real>::tile(Grains grains, std::size_t count) {
+  const std::size_t slots = divide_up(count, leaf_width) * leaf_width;
+  resize_discarding(records_, slots);
+  resize_discarding(ids_, slots);
+  resize_discarding(bin_of_, slots);
+  sides_ = {grains, {records_.data(), ids_.data()}};
+  outline_.clear();
+  tile_region(0, count, 0);
+  outline_.gather(0, outline_.waiting());
+  for (std::size_t slot = count; slot < slots; ++slot) {
+    records_[slot] = records_[count - 1];
+    ids_[slot] = ids_[count - 1];
   }
-  resize_discarding(bins_, count + 4);
-  for (std::size_t grain = 0; grain < count; ++grain) {
-    keys_[0][grain][3] = static_cast<std::uint16_t>(grain);
-  }
-  pending_.clear();
-  nodes_.clear();
-  if (count <= 2 * fanout) {
-    add_leaves(0, count, 0);
-  } else {
-    quantize(records, keys_[0]);
-    tile_region(0, count, 0);
-  }
-  root_ = seal(0, pending_.size());
 }
 
-/// A counting sort with about as many bins as keys. The order within a bin hardly matters.
-void Tiler::sort_along(std::span<const Key> keys, Key* sorted, std::uint32_t axis,
-                       std::uint32_t low, std::uint32_t extent) {
-  const std::span bins(bins_.data(), std::min<std::size_t>(divide_up(keys.size(), 4) * 4, 1024));
-  const std::uint32_t scale = static_cast<std::uint32_t>(bins.size() << 16) / (extent + 1);
-  const auto bin_of = [=](const Key& key) { return (key[axis] - low) * scale >> 16; };
+/// A counting sort with about half as many bins as grains. The order within a bin hardly matters.
+template <class Real>
+void Tiler<Real>::sort_along(std::size_t begin, std::size_t end, int side, std::uint32_t axis,
+                             const Bounds<Real>& bounds) {
+  const Grains from = sides_[side];
+  const Grains to{sides_[1 - side].records + begin, sides_[1 - side].ids + begin};
+  std::uint16_t* const bin_of = bin_of_.data();
+  std::array<std::uint16_t, max_bins> storage; // NOLINT(*-member-init)
+  const std::span bins(storage.data(), std::min(divide_up(end - begin, 8) * 4, max_bins));
   std::ranges::fill(bins, 0);
+  const Real half_low = bounds.low[axis] / 2;
+  const auto scale = Real((double(bins.size()) - 0.5) / bounds.half_extents()[axis]);
+  const Real* const values = &from.records[0][axis];
+  for (std::size_t row = begin; row < end; ++row) { // The compiler vectorizes this.
+    bin_of[row] = static_cast<std::uint16_t>((values[4 * row] / 2 - half_low) * scale);
+  }
 #pragma GCC unroll 4
-  for (const Key& key : keys) {
-    ++bins[bin_of(key)];
+  for (std::size_t row = begin; row < end; ++row) {
+    ++bins[bin_of[row]];
   }
   accumulate(bins);
 #pragma GCC unroll 4
-  for (const Key& key : keys) {
-    sorted[bins[bin_of(key)]++] = key;
+  for (std::size_t row = begin; row < end; ++row) {
+    const std::size_t slot = bins[bin_of[row]]++;
+    to.records[slot] = from.records[row];
+    to.ids[slot] = from.ids[row];
   }
 }
 
-/// Leaves at most `fanout` children for the region in `pending_`.
-void Tiler::tile_region(std::size_t begin, std::size_t end, int side) { // NOLINT(*-no-recursion)
-  const std::span keys(&keys_[side][begin], end - begin);
-  const std::size_t first_child = pending_.size();
-  KeyBounds bounds = bound_keys(keys);
-  if (std::ranges::max(extents_of(bounds)) < min_steps) {
-    quantize(records_, keys);
-    bounds = bound_keys(keys);
+/// Leaves at most `node_width` children waiting for the region.
+template <class Real>
+void Tiler<Real>::tile_region(std::size_t begin, std::size_t end, int side) { // NOLINT(*-recursion)
+  const std::size_t leaves = divide_up(end - begin, leaf_width);
+  const std::size_t first_child = outline_.waiting();
+  if (leaves == 1) {
+    return add_leaves(begin, end, side);
   }
-  if (std::ranges::max(extents_of(bounds)) < min_steps) { // They are all at one point.
-    add_leaves(begin, end, side);
-    reduce_pending(first_child);
-    return;
+  const Bounds<Real> bounds = bound_records<Real>({sides_[side].records + begin, end - begin});
+  const Vec3 half_extents = bounds.half_extents();
+  if (std::ranges::max(half_extents) < std::numeric_limits<Real>::min() * max_bins) {
+    return add_leaves(begin, end, side); // They are all at one point.
   }
-
-  const std::size_t leaves = divide_up(keys.size(), fanout);
-  const Slicing slicing = choose_slicing(extents_of(bounds), leaves, max_slices);
-  const std::size_t slices = 3 * slicing.slices >= 2 * leaves ? leaves : slicing.slices;
-  const int extent = bounds.high[slicing.axis] - bounds.low[slicing.axis];
+  const auto [axis, slices] = choose_slicing(half_extents, leaves, max_slices);
+  sort_along(begin, end, side, axis, bounds);
   side = 1 - side;
-  const Key* const sorted = keys_[side].data();
-  sort_along(keys, &keys_[side][begin], slicing.axis, bounds.low[slicing.axis], extent);
-  if (slices == leaves) {
-    add_leaves(begin, end, side);
-    reduce_pending(first_child);
-    return;
+  if (3 * slices >= 2 * leaves) {
+    return add_leaves(begin, end, side);
   }
 
   // Slices take equal shares, except that a dense cluster stays whole until it can be measured on
   // its own, and a leaf that straddles a void becomes a slice by itself.
-  const int thinnest = extent / static_cast<int>(4 * slices);
-  const int thickest = std::max(2 * extent / static_cast<int>(slices), extent / 4);
-  const auto place = [&](std::size_t at) { return int{sorted[std::min(at, end - 1)][slicing.axis]}; };
-  std::size_t open = first_child;
+  const double thinnest = 0.25 / double(slices);
+  const double thickest = std::max(2 / double(slices), 0.25);
+  const auto place = [&, axis = axis](std::size_t row) {
+    const double half = sides_[side].records[std::min(row, end - 1)][axis] / 2;
+    return (half - bounds.low[axis] / 2) / half_extents[axis];
+  };
+  std::size_t unsealed = first_child;
   for (std::size_t start = begin; start < end;) {
-    const std::size_t slice = ((start - begin) / fanout * slices + leaves / 2) / leaves + 1;
-    const std::size_t share = begin + (slice * leaves + slices / 2) / slices * fanout;
-    const std::size_t last = start == begin ? begin + (leaves - 1) * fanout : end;
-    std::size_t stop = std::min(std::max(share, start + fanout), last);
-    while (stop < last && place(stop) - place(start) < thinnest) {
-      stop = std::min(stop + fanout, last);
+    const std::size_t slice = ((start - begin) / leaf_width * slices + leaves / 2) / leaves + 1;
+    const std::size_t share = begin + (slice * leaves + slices / 2) / slices * leaf_width;
+    const std::size_t last = start == begin ? begin + (leaves - 1) * leaf_width : end;
+    const double from = place(start);
+    std::size_t stop = std::min(std::max(share, start + leaf_width), last);
+    while (stop < last && place(stop) - from < thinnest) {
+      stop = std::min(stop + leaf_width, last);
     }
-    while (stop > start + fanout && place(stop) - place(start) > thickest) {
-      stop = (stop - 1) / fanout * fanout;
+    while (stop > start + leaf_width && place(stop) - from > thickest) {
+      stop = (stop - 1) / leaf_width * leaf_width;
     }
-
-    const std::size_t added = pending_.size();
-    if (stop - start <= fanout) {
-      add_leaves(start, stop, side);
-    } else {
-      tile_region(start, stop, side);
-    }
-    if (pending_.size() - open > fanout) { // Small slices share a node.
-      seal_pending(open, added);
-      ++open;
+    const std::size_t added = outline_.waiting();
+    tile_region(start, stop, side);
+    if (outline_.waiting() - unsealed > node_width) { // Until then, small slices share a node.
+      outline_.gather(unsealed++, added);
     }
     start = stop;
   }
-  if (pending_.size() - first_child > fanout) {
-    seal_pending(open, pending_.size());
+  if (outline_.waiting() - first_child > node_width) {
+    outline_.gather(unsealed, outline_.waiting());
   }
-  reduce_pending(first_child);
+  outline_.reduce(first_child);
 }
 
-void Tiler::add_leaves(std::size_t begin, std::size_t end, int side) {
-  if (side != 0) {
-    std::copy_n(&keys_[1][begin], end - begin, &keys_[0][begin]);
+template <class Real> void Tiler<Real>::add_leaves(std::size_t begin, std::size_t end, int side) {
+  if (side == 0) {
+    std::copy_n(sides_[0].records + begin, end - begin, sides_[1].records + begin);
+    std::copy_n(sides_[0].ids + begin, end - begin, sides_[1].ids + begin);
   }
-  for (std::size_t first = begin; first < end; first += fanout) {
-    pending_.push_back(static_cast<Child>(first / fanout));
+  const std::size_t first_child = outline_.waiting();
+  for (std::size_t first = begin; first < end; first += leaf_width) {
+    outline_.add_leaf(first / leaf_width);
   }
+  outline_.reduce(first_child);
 }
 
-/// One child that stands for these pending ones.
-Child Tiler::seal(std::size_t first, std::size_t last) {
-  if (last - first == 1) {
-    return pending_[first];
-  }
-  Group& group = nodes_.emplace_back();
-  group.size = static_cast<std::uint32_t>(last - first);
-  std::copy_n(&pending_[first], group.size, group.children.begin());
-  return static_cast<Child>(nodes_.size() - 1) | node_flag;
-}
-
-void Tiler::seal_pending(std::size_t first, std::size_t last) {
-  pending_[first] = seal(first, last);
-  const auto at = [&](std::size_t index) { return pending_.begin() + std::ptrdiff_t(index); };
-  pending_.erase(at(first + 1), at(last));
-}
-
-/// Puts the pending children from `first` on under equally full nodes, until `fanout` remain.
-void Tiler::reduce_pending(std::size_t first) {
-  while (pending_.size() - first > fanout) {
-    const std::size_t count = pending_.size() - first;
-    const std::size_t groups = divide_up(count, fanout);
-    for (std::size_t group = 0; group < groups; ++group) {
-      pending_[first + group] =
-          seal(first + group * count / groups, first + (group + 1) * count / groups);
-    }
-    pending_.resize(first + groups);
-  }
-}
+template class Tiler<float>;
+template class Tiler<double>;
 
 } // namespace graintouch::search

@@ -1,62 +1,42 @@
 #pragma once
 
-#include <span>
-
-#include "search/tree.hpp"
+#include "search/outline.hpp"
 
 namespace graintouch::search {
 
-/// A grain's x, y and z in 16-bit steps across its region, then its position in the block.
-using Key = std::array<std::uint16_t, 4>;
+/// The tiler counts in 16 bits.
+constexpr std::uint32_t max_block_grains = (1U << 16) - leaf_width;
 
-/// The children of a node that is yet to be written. They count from the block's first leaf and node.
-struct Group {
-  std::array<Child, fanout> children;
-  std::uint32_t size = 0;
-};
-
-/// Orders one block's grains so that each run of `fanout` is a compact leaf, and plans the nodes
+/// Orders one block's grains so that each run of `leaf_width` is a compact leaf, and plans the nodes
 /// above. It sorts along the longest axis, cuts that order into slices, and repeats in each slice.
-class Tiler {
+template <class Real> class Tiler {
 public:
-  static constexpr std::uint32_t max_grains = (1U << 16) - fanout;
+  struct Grains {
+    Record<Real>* records;
+    std::uint32_t* ids;
+  };
 
-  /// `records` holds x, y, z and radius for each of `count` grains.
-  void tile(const double* records, std::size_t count);
+  /// It uses `grains` as working space.
+  void tile(Grains grains, std::size_t count);
 
-  /// The grains in leaf order.
-  [[nodiscard]] std::span<const Key> order() const { return keys_[0]; }
-  /// Each comes after its children.
-  [[nodiscard]] std::span<const Group> nodes() const { return nodes_; }
-  [[nodiscard]] Child root() const { return root_; }
+  /// The grains in leaf order. The last one is repeated to fill its leaf.
+  [[nodiscard]] Grains ordered() const { return sides_[1]; }
+  [[nodiscard]] const Outline& outline() const { return outline_; }
 
 private:
   void tile_region(std::size_t begin, std::size_t end, int side);
-  void sort_along(std::span<const Key> keys, Key* sorted, std::uint32_t axis, std::uint32_t low,
-                  std::uint32_t extent);
+  void sort_along(std::size_t begin, std::size_t end, int side, std::uint32_t axis,
+                  const Bounds<Real>& bounds);
   void add_leaves(std::size_t begin, std::size_t end, int side);
-  Child seal(std::size_t first, std::size_t last);
-  void seal_pending(std::size_t first, std::size_t last);
-  void reduce_pending(std::size_t first);
 
-  const double* records_ = nullptr;
-  /// Each sort moves a region's keys to the other side. Finished leaves return to side 0.
-  std::array<Array<Key>, 2> keys_;
-  Array<std::uint16_t> bins_;
-  /// Leaves and nodes that have no parent yet.
-  std::vector<Child> pending_;
-  std::vector<Group> nodes_;
-  Child root_ = 0;
+  /// Each sort moves a region to the other side. Finished leaves end on side 1.
+  std::array<Grains, 2> sides_{};
+  Array<Record<Real>> records_;
+  Array<std::uint32_t> ids_;
+  Array<std::uint16_t> bin_of_;
+  Outline outline_;
 };
 
-struct KeyBounds {
-  Key low;
-  Key high;
-};
-
-KeyBounds bound_keys(std::span<const Key> keys);
-
-/// Sets the keys' coordinates, on a scale that the longest axis of these grains fills.
-void quantize(const double* records, std::span<Key> keys);
+template <class Real> Bounds<Real> bound_records(std::span<const Record<Real>> records);
 
 } // namespace graintouch::search

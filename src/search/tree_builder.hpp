@@ -1,23 +1,23 @@
 #pragma once
 
 #include "search/distributor.hpp"
-#include "search/packer.hpp"
+#include "search/tiler.hpp"
 
 namespace graintouch::search {
 
-/// Builds the tree for a query, and keeps its memory for the next one.
-class TreeBuilder {
+/// Builds trees in one precision, and keeps its memory for the next one.
+template <class Real> class TreeBuilder {
 public:
-  const Tree& build(const Query& query);
+  /// `tree.precision` is set already.
+  void build(const Query& query, Tree& tree);
 
 private:
   struct alignas(64) Worker {
-    Tiler tiler;
-    PackScratch scratch;
+    Tiler<Real> tiler;
+    std::vector<Bounds<Real>> bounds;
   };
 
-  Tree tree_;
-  Distributor distributor_;
+  Distributor<Real> distributor_;
   std::vector<Worker> workers_;
 };
 
