@@ -11,8 +11,10 @@
 namespace graintouch::search {
 namespace {
 
-/// A bucket and its sorted copy fit in a core's second-level cache.
-constexpr std::size_t grains_per_bucket = 4096;
+/// A bucket and its sorted copy fit in a core's second-level cache. Small inputs get smaller
+/// buckets, so that every thread has some.
+constexpr std::size_t least_bucket = 2048;
+constexpr std::size_t largest_bucket = 8192;
 
 template <class Real>
 Record<Real> stored(const Precision& precision, const Vec3& center, double radius) {
@@ -63,6 +65,7 @@ double load(const Query& query, const Precision precision, std::size_t first,
       max_radius = std::max(max_radius, radii[first + row]);
     }
   } else {
+#pragma omp simd simdlen(1) // Vectorizing across strided grains is slower than within one.
     for (std::size_t row = 0; row < records.size(); ++row) {
       records[row] = stored<Real>(precision, centers[first + row], radii[first + row]);
     }
@@ -81,6 +84,7 @@ double load(const Query& query, const Precision precision, std::size_t first,
 
 template <class Real>
 void Distributor<Real>::plan_buckets(const Query& query, const Precision& precision) {
+  const std::size_t grains_per_bucket = std::clamp(query.size() / 64, least_bucket, largest_bucket);
   const std::size_t buckets = (query.size() + grains_per_bucket / 2) / grains_per_bucket;
   sample_.resize(buckets < 2 ? 0 : buckets * samples_per_bucket);
   try {
@@ -182,7 +186,7 @@ template <class Real> void Distributor<Real>::distribute(const Query& query, Tre
   plan_buckets(query, precision);
   resize_discarding(bucket_of_, query.size());
   const auto threads = static_cast<std::size_t>(query.threads);
-  chunks_.resize(std::clamp<std::size_t>(query.size() / grains_per_bucket, 1, threads));
+  chunks_.resize(std::clamp<std::size_t>(query.size() / least_bucket, 1, threads));
   for (std::size_t chunk = 0; chunk < chunks_.size(); ++chunk) {
     chunks_[chunk].begin = chunk * query.size() / chunks_.size();
     chunks_[chunk].end = (chunk + 1) * query.size() / chunks_.size();

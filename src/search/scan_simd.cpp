@@ -243,16 +243,15 @@ private:
   }
 
   HWY_NOINLINE void deliver(const Batch& popped, Verdicts<leaf_width>& verdicts, bool sure) {
-    const auto found = verdicts.list(popped.size);
+    const auto found = verdicts.list_sparse(popped.size);
     std::array<Hit, batch * leaf_width> hits; // NOLINT(*-member-init)
     const std::uint32_t* const ids = job_.tree->ids.data();
     for (std::size_t row = 0; row < found.size(); ++row) {
       const auto [probe, leaf] = popped.tests[found[row] / leaf_width];
-      const std::uint32_t one = ids[probe & ~turn];
-      const std::uint32_t other = ids[leaf * leaf_width + found[row] % leaf_width];
-      const std::uint32_t first = Shifted ? ((probe & turn) == 0 ? one : other) : std::min(one, other);
-      hits[row][0] = first;
-      hits[row][1] = first ^ one ^ other;
+      const std::uint64_t both = std::uint64_t{ids[leaf * leaf_width + found[row] % leaf_width]} << 32 |
+                                 ids[probe & ~turn];
+      hits[row] = std::bit_cast<Hit>(Shifted ? std::rotl(both, int(probe >> 31) * 32)
+                                             : std::max(both, std::rotl(both, 32)));
     }
     if (!found.empty()) {
       sink_({hits.data(), found.size()}, sure);

@@ -1,6 +1,6 @@
 #include "search/tiler.hpp"
 
-#include <cstring>
+#include <numeric>
 
 #include "core/memory.hpp"
 #include "core/parallel.hpp"
@@ -11,20 +11,6 @@ namespace {
 
 constexpr std::size_t max_slices = 16;
 constexpr std::size_t max_bins = 1024;
-
-/// Turns counts into starts, four at a time: the multiplication sums the 16-bit fields.
-void accumulate(std::span<std::uint16_t> counts) {
-  constexpr std::uint64_t each_field = 0x0001'0001'0001'0001;
-  std::uint64_t before = 0;
-  for (std::size_t at = 0; at < counts.size(); at += 4) {
-    std::uint64_t four = 0;
-    std::memcpy(&four, &counts[at], sizeof four);
-    const std::uint64_t sums = four * each_field;
-    four = (sums << 16) + before * each_field;
-    std::memcpy(&counts[at], &four, sizeof four);
-    before += sums >> 48;
-  }
-}
 
 } // namespace
 
@@ -50,7 +36,7 @@ void Tiler<Real>::sort_along(std::size_t begin, std::size_t end, int side, std::
   const Grains from = sides_[side];
   const Grains to{sides_[1 - side].records + begin, sides_[1 - side].ids + begin};
   std::uint16_t* const bin_of = bin_of_.data();
-  std::array<std::uint16_t, max_bins> storage; // NOLINT(*-member-init)
+  std::array<std::uint32_t, max_bins> storage; // NOLINT(*-member-init)
   const std::span bins(storage.data(), std::min(divide_up(end - begin, 8) * 4, max_bins));
   std::ranges::fill(bins, 0);
   const Real half_low = bounds.low[axis] / 2;
@@ -63,7 +49,7 @@ void Tiler<Real>::sort_along(std::size_t begin, std::size_t end, int side, std::
   for (std::size_t row = begin; row < end; ++row) {
     ++bins[bin_of[row]];
   }
-  accumulate(bins);
+  std::exclusive_scan(bins.begin(), bins.end(), bins.begin(), 0U);
 #pragma GCC unroll 4
   for (std::size_t row = begin; row < end; ++row) {
     const std::size_t slot = bins[bin_of[row]]++;
