@@ -20,7 +20,6 @@ bool may_touch(const Bounds<double>& own, const Bounds<double>& other, const Vec
   return touches(least, own.radius(), other.radius(), gap);
 }
 
-/// A float tree's least radii hold no gap.
 bool all_touch(const Bounds<double>& own, const Bounds<double>& other, double gap, double depth) {
   Vec3 most{};
   for (int axis = 0; axis < 3; ++axis) {
@@ -96,7 +95,7 @@ void BlockSearch::search(const Query& query, const Tree& tree, std::uint32_t blo
   const double gap = tree.precision.gap(query);
   const auto count_whole = [&](std::size_t partner) {
     const Block& other = tree.blocks[partner];
-    if (!all_touch(own.bounds, other.bounds, query.gap * tree.precision.scale,
+    if (!all_touch(own.bounds, other.bounds, gap,
                    tree.precision.sure_depth(own.bounds, {}))) {
       return false;
     }

@@ -14,6 +14,9 @@ void measure_overlaps(const Query& query, Contacts& contacts) {
   parallel_ranges(query.threads, contacts.pairs.size(), 8192, [&](auto begin, auto end) {
     const Query input = query;
     for (std::size_t row = begin; row < end; ++row) {
+      for (const std::int32_t grain : contacts.pairs[std::min(row + 32, end - 1)]) {
+        input.prefetch(grain);
+      }
       const auto [i, j] = contacts.pairs[row];
       const bool shifted = !contacts.shifts.empty() && !is_zero(contacts.shifts[row]);
       const Vec3 offset = shifted ? input.lattice.offset(contacts.shifts[row]) : Vec3{};

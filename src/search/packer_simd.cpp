@@ -46,6 +46,7 @@ HWY_INLINE Bounds<Real> pack_leaf(const Record<Real>* records, const Precision& 
                                   Real half_gap, Leaf<Real>& leaf) {
   const hn::CappedTag<Real, leaf_width> d;
   Bounds<Real> bounds = bound_records<Real>({records, leaf_width});
+  auto smallest = hn::Set(d, Bounds<Real>::infinity);
   auto largest = hn::Zero(d);
   for (std::size_t lane = 0; lane < leaf_width; lane += hn::Lanes(d)) {
     hn::Vec<decltype(d)> x, y, z, radius; // NOLINT(*-isolate-declaration)
@@ -56,12 +57,14 @@ HWY_INLINE Bounds<Real> pack_leaf(const Record<Real>* records, const Precision& 
                        hn::Set(d, Real(Precision::least_pad));
       radius = (radius + hn::Set(d, half_gap)) * hn::Set(d, Real(1 + Precision::pad_per_radius)) + pad;
     }
+    smallest = hn::Min(smallest, radius);
     largest = hn::Max(largest, radius);
     hn::Store(x, d, &leaf.center[0][lane]);
     hn::Store(y, d, &leaf.center[1][lane]);
     hn::Store(z, d, &leaf.center[2][lane]);
     hn::Store(radius, d, &leaf.radius[lane]);
   }
+  bounds.low[3] = hn::GetLane(hn::MinOfLanes(d, smallest));
   bounds.high[3] = hn::GetLane(hn::MaxOfLanes(d, largest));
   return bounds;
 }
@@ -69,14 +72,14 @@ HWY_INLINE Bounds<Real> pack_leaf(const Record<Real>* records, const Precision& 
 template <class Real>
 HWY_INLINE void set_lane(Tree& tree, std::size_t lane, const Bounds<Real>& bounds, Child child) {
   Node<Real>& node = as<Node<Real>>(tree.node_bytes)[lane / node_width];
-  Real size = 6 * bounds.radius();
+  Real slack = 6 * (bounds.high[3] - bounds.low[3]);
   for (int axis = 0; axis < 3; ++axis) {
     node.low[axis][lane % node_width] = bounds.low[axis];
     node.high[axis][lane % node_width] = bounds.high[axis];
-    size += bounds.high[axis] - bounds.low[axis];
+    slack += bounds.high[axis] - bounds.low[axis];
   }
   node.radius[lane % node_width] = bounds.radius();
-  tree.links[lane] = {child, std::uint32_t(std::bit_cast<std::uint64_t>(double{size}) << 1 >> 33)};
+  tree.links[lane] = {child, std::uint32_t(std::bit_cast<std::uint64_t>(double{slack}) << 1 >> 33)};
 }
 
 template <class Real>

@@ -157,7 +157,7 @@ private:
     Batch made;
     Verdicts<node_width> touching;
     run_own_tests<false>(first, count, made, touching, touching);
-    open_larger_bounds(made, touching);
+    open_looser_bounds(made, touching);
   }
 
   HWY_NOINLINE void test_bounds_against_nodes() {
@@ -165,20 +165,21 @@ private:
     popped.pop(stacks_.bounds_to_node);
     Verdicts<node_width> touching;
     run_tests<false, false>(popped, touching, touching);
-    open_larger_bounds(popped, touching);
+    open_looser_bounds(popped, touching);
   }
 
-  /// Opening the larger of two bounds lets a large grain among small ones soon go on alone.
-  HWY_NOINLINE void open_larger_bounds(const Batch& popped, Verdicts<node_width>& touching) {
+  /// Opening the looser of two bounds lets a large grain among small ones soon go on alone, and
+  /// keeps a heap of like grains together.
+  HWY_NOINLINE void open_looser_bounds(const Batch& popped, Verdicts<node_width>& touching) {
     const Link* const links = job_.tree->links.data();
     const auto found = touching.list(popped.size);
     Pusher next(stacks_.bounds_to_node, stacks_.bounds_to_leaf, found.size());
     for (const std::uint32_t at : found) {
       const auto [probe, node] = popped.tests[at / node_width];
       const std::uint32_t target = node * node_width + at % node_width + (~probe & turn);
-      const std::uint32_t target_is_larger =
-          0U - ((links[probe & ~turn].size - links[target & ~turn].size) >> 31);
-      const std::uint32_t swap = (probe ^ target) & target_is_larger;
+      const std::uint32_t target_is_looser =
+          0U - ((links[probe & ~turn].slack - links[target & ~turn].slack) >> 31);
+      const std::uint32_t swap = (probe ^ target) & target_is_looser;
       next.push({target ^ swap, links[(probe ^ swap) & ~turn].child});
     }
   }

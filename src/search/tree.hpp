@@ -31,8 +31,8 @@ constexpr Child node_flag = 1U << 31;
 /// What lies behind a node's lane.
 struct Link {
   Child child;
-  /// Rises with the size of the child's bounds.
-  std::uint32_t size;
+  /// Rises with how much the child's centres and radii vary, and so with how loose its bounds are.
+  std::uint32_t slack;
 };
 
 /// Marks the id of a grain that was moved into the periodic box, where its hits need more work.
