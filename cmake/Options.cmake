@@ -6,6 +6,8 @@ function(graintouch_configure target)
   # A fused multiply-add would change which pairs touch.
   target_compile_options(${target} PRIVATE -ffp-contract=off -fno-fast-math -fno-math-errno
     -Wall -Wextra -Wpedantic)
+  # GCC 12 reports overlaps in its own string code.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
   if(GRAINTOUCH_SANITIZE)
     set(checks -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
     target_compile_options(${target} PRIVATE ${checks} -fno-omit-frame-pointer)

@@ -5,7 +5,8 @@ graintouch_configure(graintouch)
 target_include_directories(graintouch
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(graintouch PRIVATE hwy::hwy fmt::fmt FastFloat::fast_float OpenMP::OpenMP_CXX)
+target_link_libraries(graintouch PRIVATE hwy::hwy fmt::fmt FastFloat::fast_float OpenMP::OpenMP_CXX
+  ZLIB::ZLIB pugixml::pugixml)
 
 # The kernels need vectors whose size is known at compile time, so Arm machines use NEON.
 target_compile_definitions(graintouch PRIVATE

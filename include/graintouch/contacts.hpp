@@ -74,6 +74,9 @@ private:
   std::unique_ptr<State> state_;
 };
 
+/// How many contacts each of `grains` grains has. Its own image touches a grain on both sides.
+Array<std::int32_t> coordination(const Contacts& contacts, std::size_t grains);
+
 /// The vector instruction set that the search uses on this machine, such as "AVX2".
 std::string instruction_set();
 

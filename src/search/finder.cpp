@@ -99,6 +99,15 @@ Contacts find_contacts(Centers centers, Radii radii, const Box& box, double gap,
   return result;
 }
 
+Array<std::int32_t> coordination(const Contacts& contacts, std::size_t grains) {
+  Array<std::int32_t> counts(grains, 0);
+  for (const auto [i, j] : contacts.pairs) {
+    ++counts.at(i);
+    ++counts.at(j);
+  }
+  return counts;
+}
+
 std::uint64_t count_contacts(Centers centers, Radii radii, const Box& box, double gap,
                              int threads) {
   return search::Searcher().count(Query(centers, radii, box, gap, threads));

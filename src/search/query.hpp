@@ -5,11 +5,10 @@
 #include <limits>
 
 #include "core/lattice.hpp"
+#include "core/limits.hpp"
 #include "search/shape.hpp"
 
 namespace graintouch::search {
-
-constexpr std::size_t max_grains = 2'000'000'000;
 
 /// The input of one search.
 struct Query {

@@ -15,9 +15,6 @@ namespace {
 /// Room for this many contacts a grain is reserved, but only the pages that get rows are touched.
 constexpr std::size_t usual_rows_per_grain = 16;
 
-/// Asking the system for its free memory would slow a small search, which needs less than this.
-constexpr std::size_t always_affordable = std::size_t{1} << 26;
-
 /// A float's pad must not add many images to try.
 constexpr double max_float_images = 1000;
 

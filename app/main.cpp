@@ -1,0 +1,120 @@
+// Turns the command line into a call of one command.
+#include <cmath>
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+
+#include "commands.hpp"
+
+namespace graintouch::app {
+namespace {
+
+constexpr int bad_input_status = 2;
+
+Box box_from(const std::vector<double>& n) {
+  Box box;
+  if (n.size() == 1 || n.size() == 3) {
+    box = Box::orthogonal({}, {n[0], n[n.size() / 2], n.back()}, {});
+  } else if (n.size() == 6) {
+    box = Box::orthogonal({n[0], n[2], n[4]}, {n[1], n[3], n[5]}, {});
+  } else if (n.size() == 9) {
+    box.cell = {{{n[0], n[1], n[2]}, {n[3], n[4], n[5]}, {n[6], n[7], n[8]}}};
+  } else {
+    throw CLI::ValidationError("--box takes L, or Lx,Ly,Lz, or xlo,xhi,ylo,yhi,zlo,zhi, or the nine "
+                               "components of three edges");
+  }
+  const bool backwards = n.size() != 9 && std::min({box.cell[0][0], box.cell[1][1], box.cell[2][2]}) < 0;
+  if (backwards || !std::ranges::all_of(n, [](double value) { return std::isfinite(value); })) {
+    throw CLI::ValidationError("--box needs finite numbers and no negative length. Six numbers are "
+                               "xlo,xhi,ylo,yhi,zlo,zhi");
+  }
+  return box;
+}
+
+std::array<bool, 3> axes_from(const std::string& letters) {
+  if (letters != "none" && letters.find_first_not_of("xyzXYZ,") != std::string::npos) {
+    throw CLI::ValidationError("--periodic takes some of the letters x, y and z, or none");
+  }
+  const auto has = [&](const char* either) { return letters.find_first_of(either) != std::string::npos; };
+  return {has("xX"), has("yY"), has("zZ")};
+}
+
+CLI::App& add_command(CLI::App& app, const char* name, const char* summary, Common& common) {
+  CLI::App& command = *app.add_subcommand(name, summary);
+  command.add_option("--threads", common.read.threads, "Threads to use; the default is every core");
+  command.add_flag("--json", common.json, "Print one JSON object for each frame");
+  return command;
+}
+
+CLI::App& add_reading_command(CLI::App& app, const char* name, const char* summary, Common& common) {
+  CLI::App& command = add_command(app, name, summary, common);
+  ReadOptions& read = common.read;
+  command.add_option("FILE", common.files, "A particle file, a numbered series, or - for a pipe")->required();
+  command.add_option("--frame", read.frames, "last (the default), all, a number from 0, or start:stop:step");
+  command.add_option("--columns", read.columns, "All in order (id,x,y,z,diameter) or some by name (radius=c_r)");
+  command
+      .add_option_function<std::vector<double>>(
+          "--box", [&](const auto& numbers) { read.box = box_from(numbers); },
+          "Lx,Ly,Lz or xlo,xhi,ylo,yhi,zlo,zhi or the nine components of three edges")
+      ->delimiter(',');
+  command.add_option_function<std::string>(
+      "--periodic", [&](const auto& letters) { read.periodic = axes_from(letters); },
+      "The periodic axes, such as xy, or none");
+  command.add_option("--types", read.types, "Keep only these types, such as 1,3")->delimiter(',');
+  return command;
+}
+
+CLI::App& add_searching_command(CLI::App& app, const char* name, const char* summary, Common& common) {
+  CLI::App& command = add_reading_command(app, name, summary, common);
+  command.add_option("--gap", common.gap, "Count grains as touching when they are closer than this");
+  return command;
+}
+
+int run(int argc, char** argv) {
+  CLI::App app("Finds every contact between spheres of mixed sizes.", "graintouch");
+  app.set_version_flag("--version", "graintouch " GRAINTOUCH_VERSION);
+  app.require_subcommand(0, 1);
+  Common common;
+
+  const CLI::App& demo = add_command(app, "demo", "Run the built-in reference case", common);
+
+  ContactsArguments pairs;
+  CLI::App& contacts = add_searching_command(app, "contacts", "Count or list the contacts", common);
+  contacts.add_option("-o,--output", pairs.pairs_file, "Write the pairs as .csv, or as .vtp lines");
+  contacts.add_option("--grains", pairs.grains_file, "Write the grains with their coordination");
+
+  std::string converted;
+  CLI::App& convert = add_reading_command(app, "convert", "Write grains in another format", common);
+  convert.add_option("-o,--output", converted, "A .csv, .dump, .xyz or .vtp file")->required();
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : bad_input_status;
+  }
+  if (demo) {
+    return run_demo(common);
+  }
+  if (contacts) {
+    return run_contacts(common, pairs);
+  }
+  if (convert) {
+    return run_convert(common, converted);
+  }
+  fmt::print(stderr, "{}", app.help());
+  return bad_input_status;
+}
+
+} // namespace
+} // namespace graintouch::app
+
+int main(int argc, char** argv) {
+  try {
+    return graintouch::app::run(argc, argv);
+  } catch (const std::bad_alloc&) {
+    std::fputs("graintouch: out of memory\n", stderr);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "graintouch: %s\n", error.what());
+  }
+  return graintouch::app::bad_input_status;
+}

@@ -1,0 +1,54 @@
+#include <algorithm>
+
+#include "io/cells.hpp"
+#include "io/problem.hpp"
+
+namespace graintouch::io {
+namespace {
+
+/// The format needs a box, so grains that have none get the one that holds them.
+Box box_around(const Frame& frame) {
+  Vec3 low = frame.centers.empty() ? Vec3{} : frame.centers[0];
+  Vec3 high = low;
+  for (std::size_t grain = 0; grain < frame.size(); ++grain) {
+    for (int axis = 0; axis < 3; ++axis) {
+      low[axis] = std::min(low[axis], frame.centers[grain][axis] - frame.radii[grain]);
+      high[axis] = std::max(high[axis], frame.centers[grain][axis] + frame.radii[grain]);
+    }
+  }
+  return Box::orthogonal(low, high, {});
+}
+
+std::string box_item(const Box& box) {
+  const auto& [a, b, c] = box.cell;
+  const auto [x, y, z] = box.origin;
+  const auto flag = [&](int axis) { return box.periodic[axis] ? "pp" : "ff"; };
+  const std::string flags = fmt::format("{} {} {}", flag(0), flag(1), flag(2));
+  if (a[1] != 0 || a[2] != 0 || b[2] != 0 || a[0] < 0 || b[1] < 0 || c[2] < 0) {
+    return fmt::format("ITEM: BOX BOUNDS abc origin {}\n{} {}\n{} {}\n{} {}\n", flags, fmt::join(a, " "), x,
+                       fmt::join(b, " "), y, fmt::join(c, " "), z);
+  }
+  if (b[0] == 0 && c[0] == 0 && c[1] == 0) {
+    return fmt::format("ITEM: BOX BOUNDS {}\n{} {}\n{} {}\n{} {}\n", flags, x, x + a[0], y, y + b[1], z, z + c[2]);
+  }
+  const auto [left, right] = std::minmax({0.0, b[0], c[0], b[0] + c[0]});
+  return fmt::format("ITEM: BOX BOUNDS xy xz yz {}\n{} {} {}\n{} {} {}\n{} {} {}\n", flags, x + left,
+                     x + a[0] + right, b[0], y + std::min(0.0, c[1]), y + b[1] + std::max(0.0, c[1]),
+                     c[0], z, z + c[2], c[1]);
+}
+
+} // namespace
+
+void write_lammps_dump(OutputFile& out, const Frame& frame, std::vector<Cells> table, int threads) {
+  for (Cells& cells : table) {
+    std::ranges::transform(cells.words, cells.words.begin(), as_one_word);
+  }
+  out.write(fmt::format("{}ITEM: TIMESTEP\n{}\nITEM: NUMBER OF ATOMS\n{}\n{}ITEM: ATOMS {}\n",
+                        frame.time ? fmt::format("ITEM: TIME\n{}\n", *frame.time) : "",
+                        frame.timestep.value_or(frame.source.frame), frame.size(),
+                        box_item(frame.has_box() ? frame.box : box_around(frame)),
+                        fmt::join(column_names(table), " ")));
+  write_rows(out, table, frame.size(), ' ', threads);
+}
+
+} // namespace graintouch::io
