@@ -4,6 +4,7 @@ project(graintouch VERSION 0.1.0 LANGUAGES CXX
 
 option(GRAINTOUCH_TESTS "Build the tests" OFF)
 option(GRAINTOUCH_BENCH "Build the benchmarks, which need nanoflann and CGAL" OFF)
+option(GRAINTOUCH_FUZZ "Build the fuzzer, which needs Clang" OFF)
 option(GRAINTOUCH_SANITIZE "Check addresses and undefined behaviour at run time" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -21,6 +22,9 @@ add_subdirectory(app)
 if(GRAINTOUCH_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(GRAINTOUCH_FUZZ)
+  add_subdirectory(tests/fuzz)
 endif()
 if(GRAINTOUCH_BENCH)
   add_subdirectory(bench)

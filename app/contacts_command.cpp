@@ -9,12 +9,13 @@ int run_contacts(Common common, const ContactsArguments& arguments) {
   ContactFinder finder(common.read.threads);
   job.run([&](const Frame& frame, Summary& summary) {
     if (!listed && arguments.grains_file.empty()) {
-      summary.add("contacts", count_contacts(frame.centers, frame.radii, frame.box, common.gap, common.read.threads));
+      summary.add("contacts", count_contacts(frame.centers, frame.radii, frame.box, common.gap,
+                                             common.read.threads));
       return;
     }
-    const Contacts& contacts =
-        finder.find(frame.centers, frame.radii, frame.box, common.gap,
-                    {.shifts = listed && frame.box.any_periodic(), .overlaps = listed, .sorted = listed});
+    const Contacts& contacts = finder.find(
+        frame.centers, frame.radii, frame.box, common.gap,
+        {.shifts = listed && frame.box.any_periodic(), .overlaps = listed, .sorted = listed});
     summary.add("contacts", contacts.pairs.size());
     if (listed) {
       job.writer(arguments.pairs_file).add_contacts(frame, contacts);

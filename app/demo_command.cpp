@@ -3,7 +3,7 @@
 namespace graintouch::app {
 namespace {
 
-constexpr char reference_cloud[] = // NOLINT(*-c-arrays)
+constexpr char reference_cloud[] =
 #include "reference_cloud.inc"
     ;
 

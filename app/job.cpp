@@ -20,7 +20,8 @@ public:
 
   void show(std::size_t frame, std::optional<double> share) const {
     if (shown_) {
-      fmt::print(stderr, "frame {} done{}", frame, share ? fmt::format(", {:.0f}% read", 100 * *share) : "");
+      fmt::print(stderr, "frame {} done{}", frame,
+                 share ? fmt::format(", {:.0f}% read", 100 * *share) : "");
     }
   }
 
@@ -64,7 +65,8 @@ void Job::open(const std::string& output, const std::string& file) {
 
 Writer& Job::writer(const std::string& output) {
   if (!writers_.contains(output)) {
-    open(output, std::string(output).replace(output.rfind('*'), 1, std::to_string(frame_.source.frame)));
+    open(output,
+         std::string(output).replace(output.rfind('*'), 1, std::to_string(frame_.source.frame)));
   }
   return writers_.at(output);
 }

@@ -20,10 +20,12 @@ Box box_from(const std::vector<double>& n) {
   } else if (n.size() == 9) {
     box.cell = {{{n[0], n[1], n[2]}, {n[3], n[4], n[5]}, {n[6], n[7], n[8]}}};
   } else {
-    throw CLI::ValidationError("--box takes L, or Lx,Ly,Lz, or xlo,xhi,ylo,yhi,zlo,zhi, or the nine "
-                               "components of three edges");
+    throw CLI::ValidationError(
+        "--box takes L, or Lx,Ly,Lz, or xlo,xhi,ylo,yhi,zlo,zhi, or the nine "
+        "components of three edges");
   }
-  const bool backwards = n.size() != 9 && std::min({box.cell[0][0], box.cell[1][1], box.cell[2][2]}) < 0;
+  const bool backwards =
+      n.size() != 9 && std::min({box.cell[0][0], box.cell[1][1], box.cell[2][2]}) < 0;
   if (backwards || !std::ranges::all_of(n, [](double value) { return std::isfinite(value); })) {
     throw CLI::ValidationError("--box needs finite numbers and no negative length. Six numbers are "
                                "xlo,xhi,ylo,yhi,zlo,zhi");
@@ -35,7 +37,9 @@ std::array<bool, 3> axes_from(const std::string& letters) {
   if (letters != "none" && letters.find_first_not_of("xyzXYZ,") != std::string::npos) {
     throw CLI::ValidationError("--periodic takes some of the letters x, y and z, or none");
   }
-  const auto has = [&](const char* either) { return letters.find_first_of(either) != std::string::npos; };
+  const auto has = [&](const char* either) {
+    return letters.find_first_of(either) != std::string::npos;
+  };
   return {has("xX"), has("yY"), has("zZ")};
 }
 
@@ -46,28 +50,51 @@ CLI::App& add_command(CLI::App& app, const char* name, const char* summary, Comm
   return command;
 }
 
-CLI::App& add_reading_command(CLI::App& app, const char* name, const char* summary, Common& common) {
+CLI::App& add_reading_command(CLI::App& app, const char* name, const char* summary,
+                              Common& common) {
   CLI::App& command = add_command(app, name, summary, common);
   ReadOptions& read = common.read;
-  command.add_option("FILE", common.files, "A particle file, a numbered series, or - for a pipe")->required();
-  command.add_option("--frame", read.frames, "last (the default), all, a number from 0, or start:stop:step");
-  command.add_option("--columns", read.columns, "All in order (id,x,y,z,diameter) or some by name (radius=c_r)");
+  command.add_option("FILE", common.files, "A particle file, a numbered series, or - for a pipe")
+      ->required();
+  command.add_option("--frame", read.frames,
+                     "last (the default), all, a number from 0, or start:stop:step");
+  command.add_option("--columns", read.columns,
+                     "All in order (id,x,y,z,diameter) or some by name (radius=c_r)");
   command
       .add_option_function<std::vector<double>>(
           "--box", [&](const auto& numbers) { read.box = box_from(numbers); },
           "Lx,Ly,Lz or xlo,xhi,ylo,yhi,zlo,zhi or the nine components of three edges")
-      ->delimiter(',');
+      ->delimiter(',')
+      ->allow_extra_args(false);
   command.add_option_function<std::string>(
       "--periodic", [&](const auto& letters) { read.periodic = axes_from(letters); },
       "The periodic axes, such as xy, or none");
-  command.add_option("--types", read.types, "Keep only these types, such as 1,3")->delimiter(',');
+  command.add_option("--types", read.types, "Keep only these types, such as 1,3")
+      ->delimiter(',')
+      ->allow_extra_args(false);
   return command;
 }
 
-CLI::App& add_searching_command(CLI::App& app, const char* name, const char* summary, Common& common) {
+CLI::App& add_searching_command(CLI::App& app, const char* name, const char* summary,
+                                Common& common) {
   CLI::App& command = add_reading_command(app, name, summary, common);
-  command.add_option("--gap", common.gap, "Count grains as touching when they are closer than this");
+  command.add_option("--gap", common.gap,
+                     "Count grains as touching when they are closer than this");
   return command;
+}
+
+/// Lets the numbers of --box stand apart, without taking a file name that follows them.
+std::vector<std::string> reversed_arguments(int argc, char** argv) {
+  std::vector<std::string> arguments;
+  for (int at = 1; at < argc; ++at) {
+    const bool in_box = arguments.size() >= 2 && arguments.end()[-2] == "--box";
+    if (double number = 0; in_box && CLI::detail::lexical_cast(argv[at], number)) {
+      arguments.back() += fmt::format(",{}", argv[at]);
+    } else {
+      arguments.emplace_back(argv[at]);
+    }
+  }
+  return {arguments.rbegin(), arguments.rend()};
 }
 
 int run(int argc, char** argv) {
@@ -88,7 +115,7 @@ int run(int argc, char** argv) {
   convert.add_option("-o,--output", converted, "A .csv, .dump, .xyz or .vtp file")->required();
 
   try {
-    app.parse(argc, argv);
+    app.parse(reversed_arguments(argc, argv));
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : bad_input_status;
   }

@@ -20,9 +20,10 @@ std::string describe_box(const Frame& frame) {
   }
   const auto& [a, b, c] = frame.box.cell;
   const bool orthogonal = Box::orthogonal({}, {a[0], b[1], c[2]}, {}).cell == frame.box.cell;
-  const std::string shape = orthogonal ? fmt::format("{:g} x {:g} x {:g}", a[0], b[1], c[2])
-                                       : fmt::format("sheared, edges ({:g}) ({:g}) ({:g})", fmt::join(a, ", "),
-                                                     fmt::join(b, ", "), fmt::join(c, ", "));
+  const std::string shape =
+      orthogonal ? fmt::format("{:g} x {:g} x {:g}", a[0], b[1], c[2])
+                 : fmt::format("sheared, edges ({:g}) ({:g}) ({:g})", fmt::join(a, ", "),
+                               fmt::join(b, ", "), fmt::join(c, ", "));
   return fmt::format("{} from ({:g}), {}", shape, fmt::join(frame.box.origin, ", "),
                      frame.box.any_periodic() ? "periodic in " + periodic_axes(frame.box) : "open");
 }
@@ -42,7 +43,8 @@ Summary::Summary(const Frame& frame, double gap) {
   add("file", source.file, fmt::format("{} ({})", source.file, source.format));
   record("format", source.format);
   add("frame", source.frame,
-      fmt::format("{}{}{}", source.frame, frame.timestep ? fmt::format(", timestep {}", *frame.timestep) : "",
+      fmt::format("{}{}{}", source.frame,
+                  frame.timestep ? fmt::format(", timestep {}", *frame.timestep) : "",
                   frame.time ? fmt::format(", time {:g}", *frame.time) : ""));
   if (frame.timestep) {
     record("timestep", *frame.timestep);
@@ -51,12 +53,14 @@ Summary::Summary(const Frame& frame, double gap) {
     record("time", *frame.time);
   }
   const char* const size_is = source.size_is_diameter ? "diameter" : "radius";
-  add("size_column", source.size_column, fmt::format("'{}', read as a {}", source.size_column, size_is));
+  add("size_column", source.size_column,
+      fmt::format("'{}', read as a {}", source.size_column, size_is));
   record("size_is", size_is);
   if (!source.unit.empty()) {
     add("unit", source.unit);
   }
-  add("box", frame.has_box() ? Json{{"origin", frame.box.origin}, {"cell", frame.box.cell}} : Json(),
+  add("box",
+      frame.has_box() ? Json{{"origin", frame.box.origin}, {"cell", frame.box.cell}} : Json(),
       describe_box(frame));
   record("periodic", periodic_axes(frame.box));
   record("notes", source.notes);
@@ -81,7 +85,9 @@ void Summary::add(const std::string& key, const Json& value, const std::string& 
                                           : value.dump());
 }
 
-void Summary::say(const std::string& label, const std::string& text) { lines_.emplace_back(label, text); }
+void Summary::say(const std::string& label, const std::string& text) {
+  lines_.emplace_back(label, text);
+}
 
 void Summary::print(bool json, bool output_is_taken) const {
   std::FILE* const stream = output_is_taken ? stderr : stdout;

@@ -48,7 +48,8 @@ Contacts find_contacts(Centers centers, Radii radii, const Box& box = {}, double
 std::uint64_t count_contacts(Centers centers, Radii radii, const Box& box = {}, double gap = 0,
                              int threads = 0);
 
-/// `find_contacts` for repeated calls: it keeps its buffers. Use a finder from one thread at a time.
+/// `find_contacts` for repeated calls: it keeps its buffers. Use a finder from one thread at a
+/// time.
 class ContactFinder {
 public:
   /// With a `skin`, the finder also keeps the pairs that lie within that distance of touching, and

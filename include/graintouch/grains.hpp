@@ -10,7 +10,7 @@ namespace graintouch {
 
 template <class Range, class T>
 concept ArrayOf = std::ranges::contiguous_range<const Range> &&
-    std::same_as<std::ranges::range_value_t<Range>, T>;
+                  std::same_as<std::ranges::range_value_t<Range>, T>;
 
 /// A view of the caller's grain centres. It copies nothing. Strides count doubles.
 class Centers {

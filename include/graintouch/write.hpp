@@ -13,7 +13,8 @@ namespace graintouch {
 /// One more number for each row. Its name holds only letters, digits and underscores.
 struct Column {
   std::string name;
-  std::variant<std::span<const double>, std::span<const std::int32_t>, std::span<const std::int64_t>>
+  std::variant<std::span<const double>, std::span<const std::int32_t>,
+               std::span<const std::int64_t>>
       values;
 };
 
@@ -29,8 +30,8 @@ public:
   /// As .csv, .dump, .xyz or .vtp. A dump or XYZ file takes any number of frames.
   void add_grains(const Frame& frame, const std::vector<Column>& results = {});
 
-  /// As .csv rows of the frame's ids, or as .vtp lines. It needs the overlaps, and in a periodic box
-  /// the shifts.
+  /// As .csv rows of the frame's ids, or as .vtp lines. It needs the overlaps, and in a periodic
+  /// box the shifts.
   void add_contacts(const Frame& frame, const Contacts& contacts);
 
   /// Equally long columns as .csv. Further calls add rows under the same header.

@@ -56,7 +56,8 @@ std::uint64_t room_in_control_groups() {
         continue;
       }
       std::filesystem::path folder = hierarchy.root;
-      for (const auto& part : "." / std::filesystem::path(line.substr(at + hierarchy.marker.size()))) {
+      for (const auto& part :
+           "." / std::filesystem::path(line.substr(at + hierarchy.marker.size()))) {
         folder /= part;
         if (const auto limit = number_in(folder / hierarchy.limit)) {
           const auto used = number_in(folder / "memory.stat", hierarchy.used).value_or(0);

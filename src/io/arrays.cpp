@@ -29,10 +29,12 @@ template <class Signed> double load_whole(const char* bytes, const StoredNumbers
 StoredNumbers parse_text(const NamedArray& array, std::string_view text, std::size_t count,
                          Digits* digits, Array<double>& values) {
   values.clear();
-  for (auto word = take_word(text); !word.empty() && values.size() <= count; word = take_word(text)) {
+  for (auto word = take_word(text); !word.empty() && values.size() <= count;
+       word = take_word(text)) {
     const auto number = to_number(word);
     if (!number) {
-      refuse("the array '{}' holds '{}', which is not a number", excerpt(array.name), excerpt(word));
+      refuse("the array '{}' holds '{}', which is not a number", excerpt(array.name),
+             excerpt(word));
     }
     values.push_back(*number);
     if (digits != nullptr) {
@@ -47,7 +49,8 @@ StoredNumbers parse_text(const NamedArray& array, std::string_view text, std::si
 
 void store(Field field, double value, std::size_t grain, Draft::Target target, Draft& draft) {
   const char* why = objection(field, value);
-  if (field >= Field::id && !(value == std::floor(value) && std::abs(value) < (field == Field::id ? 0x1p53 : 0x1p31))) {
+  if (field >= Field::id &&
+      !(value == std::floor(value) && std::abs(value) < (field == Field::id ? 0x1p53 : 0x1p31))) {
     why = "an id or type must be a whole number, and not huge";
   }
   if (why != nullptr) {
@@ -67,10 +70,11 @@ void store(Field field, double value, std::size_t grain, Draft::Target target, D
 
 std::optional<NumberType> vtk_number_type(std::string_view name) {
   static const std::map<std::string, NumberType, std::less<>> types{
-      {"float32", {'f', 4}}, {"float", {'f', 4}},  {"float64", {'f', 8}}, {"double", {'f', 8}},
-      {"int8", {'i', 1}},    {"char", {'i', 1}},   {"signed_char", {'i', 1}},
-      {"int16", {'i', 2}},   {"short", {'i', 2}},  {"int32", {'i', 4}},   {"int", {'i', 4}},
-      {"vtkidtype", {'i', 4}}, {"int64", {'i', 8}}, {"long", {'i', 8}}};
+      {"float32", {'f', 4}},     {"float", {'f', 4}}, {"float64", {'f', 8}},
+      {"double", {'f', 8}},      {"int8", {'i', 1}},  {"char", {'i', 1}},
+      {"signed_char", {'i', 1}}, {"int16", {'i', 2}}, {"short", {'i', 2}},
+      {"int32", {'i', 4}},       {"int", {'i', 4}},   {"vtkidtype", {'i', 4}},
+      {"int64", {'i', 8}},       {"long", {'i', 8}}};
   std::string plain = lowercase(name);
   plain.erase(0, plain.starts_with("vtktype") ? 7 : 0);
   const bool is_unsigned = plain.starts_with('u');
@@ -97,7 +101,9 @@ double number_at(const StoredNumbers& numbers, std::size_t at) {
 }
 
 void choose_vtk_columns(std::vector<NamedArray>& arrays, Draft& draft) {
-  std::erase_if(arrays, [](const NamedArray& array) { return is_one_of(lowercase(array.name), {"x", "y", "z"}); });
+  std::erase_if(arrays, [](const NamedArray& array) {
+    return is_one_of(lowercase(array.name), {"x", "y", "z"});
+  });
   std::vector<std::string> names{"x", "y", "z"};
   for (const NamedArray& array : std::span(arrays).subspan(1)) {
     add_array_names(array.name, array.components, names);
@@ -115,7 +121,8 @@ void add_grains_from(const std::vector<NamedArray>& arrays, std::size_t count, D
   for (const NamedArray& array : arrays) {
     const auto fields = later_fields.first(array.components);
     later_fields = later_fields.subspan(array.components);
-    if (count == 0 || std::ranges::all_of(fields, [](Field field) { return field == Field::none; })) {
+    if (count == 0 ||
+        std::ranges::all_of(fields, [](Field field) { return field == Field::none; })) {
       continue;
     }
     StoredNumbers numbers = array.fetch();
@@ -132,19 +139,21 @@ void add_grains_from(const std::vector<NamedArray>& arrays, std::size_t count, D
     if (numbers.data.size() != total * numbers.type.bytes) {
       refuse("the array '{}' holds {} numbers than the {} that {} grains need. The file is cut "
              "short or damaged",
-             excerpt(array.name), numbers.data.size() < total * numbers.type.bytes ? "fewer" : "more",
-             total, count);
+             excerpt(array.name),
+             numbers.data.size() < total * numbers.type.bytes ? "fewer" : "more", total, count);
     }
     draft.resize(first_grain + count);
-    parallel_ranges(draft.options.threads, count, 1U << 12, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t component = 0; component < fields.size(); ++component) {
-        const Draft::Target target = draft.target(fields[component]);
-        for (std::size_t row = begin; fields[component] != Field::none && row < end; ++row) {
-          const std::size_t at = array.by_component ? component * count + row : row * fields.size() + component;
-          store(fields[component], number_at(numbers, at), first_grain + row, target, draft);
-        }
-      }
-    });
+    parallel_ranges(
+        draft.options.threads, count, 1U << 12, [&](std::size_t begin, std::size_t end) {
+          for (std::size_t component = 0; component < fields.size(); ++component) {
+            const Draft::Target target = draft.target(fields[component]);
+            for (std::size_t row = begin; fields[component] != Field::none && row < end; ++row) {
+              const std::size_t at =
+                  array.by_component ? component * count + row : row * fields.size() + component;
+              store(fields[component], number_at(numbers, at), first_grain + row, target, draft);
+            }
+          }
+        });
   }
 }
 

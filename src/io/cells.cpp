@@ -12,10 +12,14 @@ constexpr std::size_t longest_number = 26;
 
 char* format_row(char* at, const std::vector<Cells>& table, std::size_t row, char delimiter) {
   for (const Cells& cells : table) {
-    for (std::size_t index = row * cells.components; index < (row + 1) * cells.components; ++index) {
+    for (std::size_t index = row * cells.components; index < (row + 1) * cells.components;
+         ++index) {
       if (cells.words.empty()) {
-        at = std::visit([&](const auto* values) { return fmt::format_to(at, FMT_COMPILE("{}"), values[index]); },
-                        cells.values);
+        at = std::visit(
+            [&](const auto* values) {
+              return fmt::format_to(at, FMT_COMPILE("{}"), values[index]);
+            },
+            cells.values);
       } else {
         at = std::ranges::copy(cells.words.at(std::get<1>(cells.values)[index] - 1), at).out;
       }
@@ -80,7 +84,9 @@ std::vector<std::string> column_names(const std::vector<Cells>& table) {
       names.push_back(cells.name);
       continue;
     }
-    const std::string stem = cells.name == "position" ? "" : cells.name == "velocity" ? "v" : cells.name + "_";
+    const std::string stem = cells.name == "position"   ? ""
+                             : cells.name == "velocity" ? "v"
+                                                        : cells.name + "_";
     names.insert(names.end(), {stem + "x", stem + "y", stem + "z"});
   }
   return names;

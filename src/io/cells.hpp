@@ -23,7 +23,8 @@ inline Cells cells_of(std::string name, const Array<Vec3>& vectors) {
   return {std::move(name), reinterpret_cast<const double*>(vectors.data()), 3};
 }
 
-/// Writes a line for each row, with the shortest digits that read back exactly. It uses all threads.
+/// Writes a line for each row, with the shortest digits that read back exactly. It uses all
+/// threads.
 void write_rows(OutputFile& out, const std::vector<Cells>& table, std::size_t rows, char delimiter,
                 int threads);
 
@@ -33,11 +34,13 @@ std::vector<std::string> column_names(const std::vector<Cells>& table);
 /// A word that stays one field of a space-separated row.
 std::string as_one_word(std::string text);
 
-void write_csv(OutputFile& out, std::vector<Cells> table, std::size_t rows, bool with_header, int threads);
+void write_csv(OutputFile& out, std::vector<Cells> table, std::size_t rows, bool with_header,
+               int threads);
 void write_lammps_dump(OutputFile& out, const Frame& frame, std::vector<Cells> table, int threads);
 void write_xyz(OutputFile& out, const Frame& frame, std::vector<Cells> table, int threads);
 
 /// `points` become vertices, or else lines of two points each. `data` belongs to those.
-void write_vtp(OutputFile& out, const Array<Vec3>& points, bool lines, const std::vector<Cells>& data);
+void write_vtp(OutputFile& out, const Array<Vec3>& points, bool lines,
+               const std::vector<Cells>& data);
 
 } // namespace graintouch::io

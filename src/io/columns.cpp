@@ -14,7 +14,7 @@ constexpr std::array<std::string_view, field_count> field_names{
 
 std::optional<int> power_of_unit(std::string_view unit) {
   static const std::map<std::string, int, std::less<>> powers{
-      {"km", 3},  {"m", 0},    {"cm", -2},      {"mm", -3},      {"um", -6}, {"µm", -6},
+      {"km", 3},  {"m", 0},      {"cm", -2},     {"mm", -3},      {"um", -6}, {"µm", -6},
       {"μm", -6}, {"\xB5m", -6}, {"micron", -6}, {"microns", -6}, {"nm", -9}};
   const auto found = powers.find(lowercase(unit));
   return found == powers.end() ? std::nullopt : std::optional(found->second);
@@ -123,24 +123,25 @@ bool is_length_unit(std::string_view text) { return power_of_unit(text).has_valu
 Meaning meaning_of(std::string_view name) {
   std::string word = lowercase(trim(name));
   const std::string unit = take_unit(word);
-  std::erase_if(word, [](char letter) { return !is_digit(letter) && (letter < 'a' || letter > 'z'); });
+  std::erase_if(word,
+                [](char letter) { return !is_digit(letter) && (letter < 'a' || letter > 'z'); });
   for (const std::string_view prefix : {"particle", "grain", "sphere", "atom"}) {
     word.erase(0, word.starts_with(prefix) ? prefix.size() : 0);
   }
   static const std::map<std::string, Meaning> whole_words{
-      {"radius", {Field::size, false, 3, ""}},   {"radii", {Field::size, false, 3, ""}},
-      {"diameter", {Field::size, true, 2, ""}},  {"diameters", {Field::size, true, 2, ""}},
-      {"diam", {Field::size, true, 2, ""}},      {"dia", {Field::size, true, 2, ""}},
-      {"rad", {Field::size, false, 1, ""}},      {"r", {Field::size, false, 0, ""}},
-      {"d", {Field::size, true, 0, ""}},         {"dp", {Field::size, true, 0, ""}},
-      {"id", {Field::id, false, 1, ""}},         {"ids", {Field::id, false, 0, ""}},
-      {"identifier", {Field::id, false, 0, ""}}, {"type", {Field::type, false, 2, ""}},
-      {"species", {Field::type, false, 1, ""}},  {"element", {Field::type, false, 1, ""}},
-      {"material", {Field::type, false, 0, ""}}, {"matid", {Field::type, false, 0, ""}},
+      {"radius", {Field::size, false, 3, ""}},     {"radii", {Field::size, false, 3, ""}},
+      {"diameter", {Field::size, true, 2, ""}},    {"diameters", {Field::size, true, 2, ""}},
+      {"diam", {Field::size, true, 2, ""}},        {"dia", {Field::size, true, 2, ""}},
+      {"rad", {Field::size, false, 1, ""}},        {"r", {Field::size, false, 0, ""}},
+      {"d", {Field::size, true, 0, ""}},           {"dp", {Field::size, true, 0, ""}},
+      {"id", {Field::id, false, 1, ""}},           {"ids", {Field::id, false, 0, ""}},
+      {"identifier", {Field::id, false, 0, ""}},   {"type", {Field::type, false, 2, ""}},
+      {"species", {Field::type, false, 1, ""}},    {"element", {Field::type, false, 1, ""}},
+      {"material", {Field::type, false, 0, ""}},   {"matid", {Field::type, false, 0, ""}},
       {"density", {Field::density, false, 1, ""}}, {"rho", {Field::density, false, 0, ""}},
-      {"mass", {Field::mass, false, 1, ""}},     {"masses", {Field::mass, false, 0, ""}},
-      {"frame", {Field::time, false, 3, ""}},    {"timestep", {Field::time, false, 2, ""}},
-      {"step", {Field::time, false, 1, ""}},     {"time", {Field::time, false, 0, ""}}};
+      {"mass", {Field::mass, false, 1, ""}},       {"masses", {Field::mass, false, 0, ""}},
+      {"frame", {Field::time, false, 3, ""}},      {"timestep", {Field::time, false, 2, ""}},
+      {"step", {Field::time, false, 1, ""}},       {"time", {Field::time, false, 0, ""}}};
   const auto found = whole_words.find(word);
   Meaning meaning = found == whole_words.end() ? component_meaning(word) : found->second;
   meaning.unit = unit;
@@ -220,13 +221,15 @@ Columns choose_unnamed_columns(std::size_t count, std::string_view request, Sour
   return choose_columns(std::move(names), request.empty() ? "x,y,z,radius" : request);
 }
 
-void add_array_names(std::string_view name, std::size_t components, std::vector<std::string>& names) {
+void add_array_names(std::string_view name, std::size_t components,
+                     std::vector<std::string>& names) {
   constexpr std::size_t max_columns = 100'000;
   if (components > max_columns || names.size() + components > max_columns) {
     refuse("there are more than {} columns; the file is damaged", max_columns);
   }
   for (std::size_t component = 0; component < components; ++component) {
-    names.push_back(components == 1 ? excerpt(name, 200) : fmt::format("{}:{}", excerpt(name, 200), component));
+    names.push_back(components == 1 ? excerpt(name, 200)
+                                    : fmt::format("{}:{}", excerpt(name, 200), component));
   }
 }
 

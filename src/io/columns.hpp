@@ -44,7 +44,8 @@ struct Columns {
 };
 
 /// Matches columns to fields by their names and by the user's `--columns`. Refuses a layout that
-/// lacks a position or a size, or is ambiguous. A missing z needs the user's word, or `may_be_flat`.
+/// lacks a position or a size, or is ambiguous. A missing z needs the user's word, or
+/// `may_be_flat`.
 Columns choose_columns(std::vector<std::string> names, std::string_view request,
                        bool may_be_flat = false);
 
@@ -52,6 +53,7 @@ Columns choose_columns(std::vector<std::string> names, std::string_view request,
 Columns choose_unnamed_columns(std::size_t count, std::string_view request, Source& source);
 
 /// "name" for one component, and "name:0" and so on for more.
-void add_array_names(std::string_view name, std::size_t components, std::vector<std::string>& names);
+void add_array_names(std::string_view name, std::size_t components,
+                     std::vector<std::string>& names);
 
 } // namespace graintouch::io

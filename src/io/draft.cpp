@@ -38,9 +38,11 @@ void convert_geometry(Draft& draft) {
       if (draft.options.slack) {
         Vec3 doubt{};
         for (int axis = 0; axis < 3; ++axis) {
-          doubt = doubt + rounding.uncertainty(center[axis], draft.epsilons[axis]) * magnitudes(axes[axis]);
+          doubt = doubt +
+                  rounding.uncertainty(center[axis], draft.epsilons[axis]) * magnitudes(axes[axis]);
         }
-        frame.slack[grain] = length(doubt) + size_unit * rounding.uncertainty(size, draft.epsilons[3]);
+        frame.slack[grain] =
+            length(doubt) + size_unit * rounding.uncertainty(size, draft.epsilons[3]);
       }
       if (draft.fractional) {
         center = frame.box.origin + center[0] * axes[0] + center[1] * axes[1] + center[2] * axes[2];
@@ -173,7 +175,8 @@ void Draft::resize(std::size_t rows) {
   const auto size = [&](auto& array, bool wanted) {
     if (wanted && rows > array.capacity()) {
       // Growing in long steps copies little, and pages that get no rows are never touched.
-      const std::size_t room = std::max(rows, (rows < always_affordable / 8 ? 4 : 2) * array.size());
+      const std::size_t room =
+          std::max(rows, (rows < always_affordable / 8 ? 4 : 2) * array.size());
       require_memory(double(room * sizeof array[0]));
       array.reserve(room);
     }

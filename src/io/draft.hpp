@@ -47,7 +47,8 @@ inline const char* objection(Field field, double value) {
                               (field != Field::size || value >= 0))) {
     return nullptr;
   }
-  return field == Field::size ? "a size must be finite and not negative" : "a position must be finite";
+  return field == Field::size ? "a size must be finite and not negative"
+                              : "a position must be finite";
 }
 
 /// Calls `visit` on each array that has one value a grain or none.

@@ -37,7 +37,9 @@ FileBytes::FileBytes(const std::filesystem::path& file)
 
 FileBytes::~FileBytes() { inflateEnd(&stream_); }
 
-std::size_t FileBytes::read(std::span<char> into) { return gzip_ ? read_gzip(into) : read_stored(into); }
+std::size_t FileBytes::read(std::span<char> into) {
+  return gzip_ ? read_gzip(into) : read_stored(into);
+}
 
 std::size_t FileBytes::read_stored(std::span<char> into) {
   const std::size_t got = std::fread(into.data(), 1, into.size(), file_.get());
@@ -64,7 +66,8 @@ std::size_t FileBytes::read_gzip(std::span<char> into) {
     if (status == Z_STREAM_END) {
       inflateReset(&stream_); // An appended run adds another member.
     } else if (status != Z_OK) {
-      throw Problem("the gzip data is cut short or damaged; copy the file again", Problem::whole_file);
+      throw Problem("the gzip data is cut short or damaged; copy the file again",
+                    Problem::whole_file);
     }
   }
   const std::size_t got = into.size() - stream_.avail_out;

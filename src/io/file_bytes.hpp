@@ -11,8 +11,8 @@
 
 namespace graintouch::io {
 
-/// The bytes of a file or pipe, with gzip undone. zlib's own `gzread` cannot tell how much of a pipe
-/// it has read, which the limit on expansion needs.
+/// The bytes of a file or pipe, with gzip undone. zlib's own `gzread` cannot tell how much of a
+/// pipe it has read, which the limit on expansion needs.
 class FileBytes {
 public:
   /// "-" is standard input.
@@ -25,7 +25,9 @@ public:
   std::size_t read(std::span<char> into);
 
   /// The size of a regular file that is not compressed. Only such a file can `seek`.
-  [[nodiscard]] std::optional<std::uint64_t> plain_size() const { return gzip_ ? std::nullopt : size_; }
+  [[nodiscard]] std::optional<std::uint64_t> plain_size() const {
+    return gzip_ ? std::nullopt : size_;
+  }
   void seek(std::uint64_t offset);
 
   /// The share of a regular file that has been read.

@@ -1,5 +1,5 @@
-// The readers. Each `is_` function judges the first lines of a file. Each `read_` function reads the
-// next frame into the draft; for a format with many frames the draft may be null, to pass one.
+// The readers. Each `is_` function judges the first lines of a file. Each `read_` function reads
+// the next frame into the draft; for a format with many frames the draft may be null, to pass one.
 #pragma once
 
 #include "io/draft.hpp"

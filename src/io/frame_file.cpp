@@ -40,18 +40,21 @@ template <class Step> auto FrameFile::located(const Step& step) {
   } catch (const Problem& problem) {
     const std::uint64_t line = problem.line == 0 && input_ ? input_->line_number() : problem.line;
     const bool has_line = line != 0 && line != Problem::whole_file;
-    throw Error(fmt::format("{}{}: {}", name_, has_line ? fmt::format(", line {}", line) : "", problem.what()));
+    throw Error(fmt::format("{}{}: {}", name_, has_line ? fmt::format(", line {}", line) : "",
+                            problem.what()));
   }
 }
 
-FrameFile::FrameFile(const std::filesystem::path& file) : name_(file == "-" ? "standard input" : file) {
+FrameFile::FrameFile(const std::filesystem::path& file)
+    : name_(file == "-" ? "standard input" : file) {
   located([&] {
     input_.emplace(file);
     detect();
   });
 }
 
-FrameFile::FrameFile(std::string_view contents, const std::string& name) : name_(name), input_(Input::Contents{contents}) {
+FrameFile::FrameFile(std::string_view contents, const std::string& name)
+    : name_(name), input_(Input::Contents{contents}) {
   located([&] { detect(); });
 }
 
@@ -71,7 +74,8 @@ void FrameFile::detect() {
 }
 
 bool FrameFile::has_frame() {
-  return !started_ || (format_->many_frames && located([&] { return !input_->peek_filled_line().empty(); }));
+  return !started_ ||
+         (format_->many_frames && located([&] { return !input_->peek_filled_line().empty(); }));
 }
 
 void FrameFile::read(Frame& frame, const ReadOptions& options) {

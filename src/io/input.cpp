@@ -18,7 +18,8 @@ constexpr std::size_t max_line = std::size_t{1} << 20;
 
 Input::Input(const std::filesystem::path& file) : file_(std::in_place, file) {}
 
-Input::Input(Contents contents) : buffer_(contents.bytes.begin(), contents.bytes.end()), ended_(true) {}
+Input::Input(Contents contents)
+    : buffer_(contents.bytes.begin(), contents.bytes.end()), ended_(true) {}
 
 std::optional<double> Input::progress() const {
   const auto fetched = file_ ? file_->progress() : std::nullopt;
@@ -31,7 +32,8 @@ void Input::fill(std::size_t bytes) {
   offset_ += std::exchange(begin_, 0);
   while (!ended_ && buffer_.size() < bytes) {
     const std::size_t held = buffer_.size();
-    const std::size_t wanted = std::clamp<std::size_t>(3 * (offset_ + held), first_read, largest_read);
+    const std::size_t wanted =
+        std::clamp<std::size_t>(3 * (offset_ + held), first_read, largest_read);
     if (held + wanted >= buffer_.capacity()) {
       require_memory(2.0 * double(held));
       buffer_.reserve(2 * held + wanted + 1);
@@ -111,7 +113,8 @@ std::string_view Input::take_line(std::string_view wanted) {
 }
 
 std::string_view Input::peek_filled_line() {
-  for (std::string_view text = peek_lines(); !text.empty(); text = text.empty() ? peek_lines() : text) {
+  for (std::string_view text = peek_lines(); !text.empty();
+       text = text.empty() ? peek_lines() : text) {
     const std::string_view line = io::take_line(text);
     if (const std::string_view filled = trim(line); !filled.empty() && filled[0] != '#') {
       return filled;

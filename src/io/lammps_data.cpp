@@ -9,7 +9,9 @@
 namespace graintouch::io {
 namespace {
 
-std::string_view without_comment(std::string_view line) { return trim(line.substr(0, line.find('#'))); }
+std::string_view without_comment(std::string_view line) {
+  return trim(line.substr(0, line.find('#')));
+}
 
 bool is_section(std::string_view line) { return !line.empty() && line[0] >= 'A' && line[0] <= 'Z'; }
 
@@ -68,7 +70,8 @@ std::vector<std::string> names_for(const std::string& style, std::size_t width, 
   return names;
 }
 
-/// Styles such as `full` also have seven columns, with a type and a charge for diameter and density.
+/// Styles such as `full` also have seven columns, with a type and a charge for diameter and
+/// density.
 void check_unlabelled_style(const Frame& frame, bool has_masses) {
   const bool whole_sizes =
       std::ranges::all_of(frame.radii, [](double size) { return size == std::floor(size); });
@@ -86,7 +89,8 @@ void take_velocities(Input& input, Draft& draft) {
   Draft section(rows, draft.options);
   section.columns.names = {"id", "vx", "vy", "vz"};
   section.columns.fields = {Field::id, Field::vx, Field::vy, Field::vz};
-  const std::size_t width = std::max<std::size_t>(split(without_comment(input.peek_filled_line())).size(), 4);
+  const std::size_t width =
+      std::max<std::size_t>(split(without_comment(input.peek_filled_line())).size(), 4);
   section.columns.names.resize(width);
   section.columns.fields.resize(width, Field::none);
   read_counted_rows(input, frame.size(), is_section, &section);
@@ -107,7 +111,8 @@ void take_velocities(Input& input, Draft& draft) {
   frame.velocities.resize(frame.size());
   for (std::size_t rank = 0; rank < atoms.size(); ++rank) {
     if (rank >= velocities.size() || atoms[rank].first != velocities[rank].first) {
-      refuse("the ids of the velocities above are not those of the atoms, from id {} on", atoms[rank].first);
+      refuse("the ids of the velocities above are not those of the atoms, from id {} on",
+             atoms[rank].first);
     }
     frame.velocities[atoms[rank].second] = rows.velocities[velocities[rank].second];
   }
@@ -138,10 +143,12 @@ void read_lammps_data(Input& input, Draft* draft) {
     const std::string_view section = without_comment(line);
     has_masses = has_masses || section == "Masses";
     if (section == "Atoms" && draft->columns.fields.empty()) {
-      std::string_view comment = std::string_view(line).substr(std::min(line.find('#'), line.size() - 1) + 1);
+      std::string_view comment =
+          std::string_view(line).substr(std::min(line.find('#'), line.size() - 1) + 1);
       std::string style(take_word(comment));
       style = trim(comment).empty() ? style : ""; // More words are prose.
-      const std::size_t width = count == 0 ? 7 : split(without_comment(input.peek_filled_line())).size();
+      const std::size_t width =
+          count == 0 ? 7 : split(without_comment(input.peek_filled_line())).size();
       draft->columns = choose_columns(names_for(style, width, !request.empty()), request);
       read_counted_rows(input, count, is_section, draft);
       if (style.empty() && request.empty()) {

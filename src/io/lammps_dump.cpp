@@ -33,7 +33,8 @@ Box take_box(Input& input, const std::string& flags) {
     const double yz = rows[2][2];
     box = Box::orthogonal(
         {rows[0][0] - std::min({0.0, xy, xz, xy + xz}), rows[1][0] - std::min(0.0, yz), rows[2][0]},
-        {rows[0][1] - std::max({0.0, xy, xz, xy + xz}), rows[1][1] - std::max(0.0, yz), rows[2][1]}, {});
+        {rows[0][1] - std::max({0.0, xy, xz, xy + xz}), rows[1][1] - std::max(0.0, yz), rows[2][1]},
+        {});
     box.cell[1][0] = xy;
     box.cell[2][0] = xz;
     box.cell[2][1] = yz;
@@ -57,7 +58,8 @@ Columns columns_of(std::vector<std::string> names, Draft& draft) {
     draft.fractional = suffix.starts_with('s');
     break;
   }
-  const bool flat = std::ranges::none_of(names, [](const auto& name) { return name.starts_with('z'); });
+  const bool flat =
+      std::ranges::none_of(names, [](const auto& name) { return name.starts_with('z'); });
   return choose_columns(std::move(names), draft.options.columns, flat);
 }
 
@@ -95,7 +97,8 @@ void read_lammps_dump(Input& input, Draft* draft) {
     } else if (item == "TIME") {
       header.time = to_number(value);
     } else if (item.starts_with("NUMBER OF")) {
-      refuse("this dump lists {}, not atoms; give a 'dump custom' with x y z and radius", excerpt(item));
+      refuse("this dump lists {}, not atoms; give a 'dump custom' with x y z and radius",
+             excerpt(item));
     }
   }
   if (!count) {

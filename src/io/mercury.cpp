@@ -19,7 +19,8 @@ bool is_frame_header(const std::vector<std::string_view>& words) {
 } // namespace
 
 bool is_mercury(std::string_view head) {
-  for (auto header = split(take_line(head)); is_frame_header(header); header = split(take_line(head))) {
+  for (auto header = split(take_line(head)); is_frame_header(header);
+       header = split(take_line(head))) {
     if (header[0] != "0") {
       const std::size_t width = split(take_line(head)).size();
       return width == solid_columns.size() || (width == flat_columns.size() && header.size() == 6);
@@ -35,15 +36,17 @@ void read_mercury(Input& input, Draft* draft) {
   const std::size_t count = checked_count(words[0]);
   if (draft != nullptr) {
     const bool flat = count > 0 && split(input.peek_filled_line()).size() == flat_columns.size();
-    draft->columns = choose_columns(flat ? flat_columns : solid_columns, draft->options.columns, flat);
+    draft->columns =
+        choose_columns(flat ? flat_columns : solid_columns, draft->options.columns, flat);
     draft->frame.time = header[1];
-    draft->frame.box =
-        header_size == 8
-            ? Box::orthogonal({header[2], header[3], header[4]}, {header[5], header[6], header[7]}, {})
-            : Box::orthogonal({header[2], header[3], 0}, {header[4], header[5], 0}, {});
+    draft->frame.box = header_size == 8 ? Box::orthogonal({header[2], header[3], header[4]},
+                                                          {header[5], header[6], header[7]}, {})
+                                        : Box::orthogonal({header[2], header[3], 0},
+                                                          {header[4], header[5], 0}, {});
     draft->note_unknown_periodicity();
   }
-  read_counted_rows(input, count, [&](auto line) { return split(line).size() == header_size; }, draft);
+  read_counted_rows(
+      input, count, [&](auto line) { return split(line).size() == header_size; }, draft);
 }
 
 } // namespace graintouch::io

@@ -46,8 +46,9 @@ void read_npy(Input& input, Draft* draft) {
                               file.substr(length_at + length_bytes + header.size()),
                               false,
                               type[1] == '>'};
-  add_grains_from({{"data", width, [&] { return numbers; }, value_of(header, "fortran_order", ",}") == "True"}},
-                  checked_count(sizes[0]), *draft);
+  add_grains_from(
+      {{"data", width, [&] { return numbers; }, value_of(header, "fortran_order", ",}") == "True"}},
+      checked_count(sizes[0]), *draft);
 }
 
 } // namespace graintouch::io

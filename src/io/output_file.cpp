@@ -25,7 +25,8 @@ fs::path OutputFile::partial_name() const {
   return target_.parent_path() / fmt::format(".graintouch-{:08x}.part", std::random_device()());
 }
 
-/// A file with no name leaves nothing behind if the process is killed. Not every file system has them.
+/// A file with no name leaves nothing behind if the process is killed. Not every file system has
+/// them.
 void OutputFile::open_hidden() {
 #ifdef O_TMPFILE
   descriptor_ = open(target_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
@@ -75,7 +76,7 @@ void OutputFile::commit() {
   if (target_.empty()) {
     return;
   }
-  if (struct stat earlier {}; stat(target_.c_str(), &earlier) == 0) {
+  if (struct stat earlier{}; stat(target_.c_str(), &earlier) == 0) {
     fchmod(descriptor_, earlier.st_mode & 0777);
     check(fsync(descriptor_) == 0); // The new bytes are on disk before the old ones go.
   }

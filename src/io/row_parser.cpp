@@ -42,7 +42,8 @@ private:
   };
 
   [[nodiscard]] std::string_view rest_of_line(const char* at) const {
-    return {at, static_cast<const char*>(std::memchr(at, '\n', static_cast<std::size_t>(end_ - at)))};
+    return {at,
+            static_cast<const char*>(std::memchr(at, '\n', static_cast<std::size_t>(end_ - at)))};
   }
 
   [[nodiscard]] const char* past_padding(const char* at) const {
@@ -76,7 +77,8 @@ private:
     throw BadRow(cause, line_, rest_of_line(row_begin_));
   }
 
-  [[noreturn]] void refuse_value(const Column& column, std::string_view text, std::string_view why) const {
+  [[noreturn]] void refuse_value(const Column& column, std::string_view text,
+                                 std::string_view why) const {
     const std::string name = excerpt(draft_.columns.names[&column - columns_.data()]);
     refuse_row(text.empty() ? fmt::format("'{}' is empty; fill it in or remove the row", name)
                             : fmt::format("'{}' is '{}', but {}", name, excerpt(text), why));
@@ -94,13 +96,15 @@ private:
     const auto quick = fast_float::from_chars_advanced(
         at, end_, value, fast_float::parse_options(fast_float::chars_format::general, mark));
     std::string_view text(at, quick.ptr);
-    if (quick.ec == std::errc() && (ends_field(*quick.ptr) || (delimiter_ == ' ' && *quick.ptr == '\t'))) {
+    if (quick.ec == std::errc() &&
+        (ends_field(*quick.ptr) || (delimiter_ == ' ' && *quick.ptr == '\t'))) {
       at = quick.ptr;
     } else {
       text = take_value(at);
       const auto number = to_number(text, mark);
       if (!number && (column.field <= Field::size || !is_one_of(text, {"", "NA", "N/A", "-"}))) {
-        refuse_value(column, text, fmt::format("it must be a plain number with '{}' for decimals", mark));
+        refuse_value(column, text,
+                     fmt::format("it must be a plain number with '{}' for decimals", mark));
       }
       value = number.value_or(std::numeric_limits<double>::quiet_NaN());
     }
@@ -115,7 +119,8 @@ private:
 
   template <class Whole> Whole parse_whole(const char*& at, const Column& column) const {
     Whole value = 0;
-    if (const auto quick = std::from_chars(at, end_, value); quick.ec == std::errc() && ends_field(*quick.ptr)) {
+    if (const auto quick = std::from_chars(at, end_, value);
+        quick.ec == std::errc() && ends_field(*quick.ptr)) {
       at = quick.ptr;
       return value;
     }

@@ -56,7 +56,9 @@ RowRules rules_from(std::string_view first_row, RowSyntax syntax, Draft& draft) 
     const std::size_t column = draft.columns.column_of(field);
     return column < fields.size() ? fields[column] : "";
   };
-  const auto drop = [&](Field field) { std::ranges::replace(draft.columns.fields, field, Field::none); };
+  const auto drop = [&](Field field) {
+    std::ranges::replace(draft.columns.fields, field, Field::none);
+  };
   if (!value(Field::id).empty() && !to_number(value(Field::id), syntax.decimal_mark)) {
     drop(Field::id);
     draft.frame.source.notes.emplace_back("the ids are not numbers, so rows are numbered from 0");
@@ -75,12 +77,14 @@ void read_rows(Input& input, RowSyntax syntax, std::size_t most, Draft& draft) {
   for (std::size_t rows = 0; rows < most && !input.peek_lines().empty();) {
     std::vector<Piece> pieces = take_pieces(input, std::min(most - rows, max_lines_at_once), rows);
     draft.resize(pieces.back().first_row + pieces.back().lines);
-    parallel_for(draft.options.threads, pieces.size(),
-                 [&](std::size_t piece, int /*worker*/) { parse_piece(rules, draft, pieces[piece]); });
+    parallel_for(draft.options.threads, pieces.size(), [&](std::size_t piece, int /*worker*/) {
+      parse_piece(rules, draft, pieces[piece]);
+    });
     for (const Piece& piece : pieces) {
       each_array(frame, [&](auto& array) { // Closes the holes that blank lines left.
         if (!array.empty() && piece.first_row != rows) {
-          std::copy(array.data() + piece.first_row, array.data() + piece.first_row + piece.rows, array.data() + rows);
+          std::copy(array.data() + piece.first_row, array.data() + piece.first_row + piece.rows,
+                    array.data() + rows);
         }
       });
       for (std::size_t row = 0; row < piece.type_words.size(); ++row) {

@@ -22,7 +22,8 @@ std::string numeric_key(const std::filesystem::path& file) {
     const auto end = std::find_if_not(digits, name.end(), is_digit);
     const bool fraction = digits - name.begin() >= 2 && digits[-1] == '.' && is_digit(digits[-2]);
     key.append(at, digits);
-    key.append(fraction || digits == end ? 0 : std::max<std::ptrdiff_t>(width - (end - digits), 0), '0');
+    key.append(fraction || digits == end ? 0 : std::max<std::ptrdiff_t>(width - (end - digits), 0),
+               '0');
     key.append(digits, end);
     at = end;
   }
@@ -39,7 +40,7 @@ std::vector<std::filesystem::path> list_series(const std::vector<std::filesystem
       continue;
     }
     glob_t matches{};
-    const int status = glob(name.c_str(), GLOB_NOSORT, nullptr, &matches); // NOLINT(*-mt-unsafe)
+    const int status = glob(name.c_str(), GLOB_NOSORT, nullptr, &matches);
     files.insert(files.end(), matches.gl_pathv, matches.gl_pathv + matches.gl_pathc);
     globfree(&matches);
     if (status != 0) {
@@ -54,12 +55,14 @@ std::vector<std::filesystem::path> list_series(const std::vector<std::filesystem
 }
 
 FrameChoice::FrameChoice(const std::string& text) {
-  const std::string plain = text == "all" ? ":" : text == "last" ? "-1" : text == "first" ? "0" : text;
+  const std::string plain = text == "all"     ? ":"
+                            : text == "last"  ? "-1"
+                            : text == "first" ? "0"
+                                              : text;
   auto parts = split(plain, ':');
   is_range = contains(plain, ":");
-  const bool readable = std::ranges::all_of(parts, [](auto part) {
-    return part.empty() || (to_integer(part) && part.size() < 16);
-  });
+  const bool readable = std::ranges::all_of(
+      parts, [](auto part) { return part.empty() || (to_integer(part) && part.size() < 16); });
   const bool fits = !parts.empty() && parts.size() <= 3;
   parts.resize(3);
   start = to_integer(parts[0]).value_or(0);
@@ -77,6 +80,7 @@ FrameChoice::FrameChoice(const std::string& text) {
 
 void FrameChoice::resolve(std::int64_t frames) {
   if (start < 0) {
+    stop = !is_range && start + frames < 0 ? -frames : stop;
     start = std::max<std::int64_t>(start + frames, 0);
   }
   if (stop && *stop < 0) {

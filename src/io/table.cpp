@@ -23,9 +23,11 @@ std::size_t count_numbers(const Fields& fields) {
 
 Fields split_row(std::string_view line, char delimiter) {
   const std::size_t comment = line.find('#');
-  const bool comment_ends_row = comment != std::string_view::npos && comment > 0 && is_space(line[comment - 1]) &&
-                                !contains(line.substr(comment), {&delimiter, delimiter == ' ' ? 0U : 1U});
-  Fields fields = split(comment_ends_row || delimiter == ' ' ? line.substr(0, comment) : line, delimiter);
+  const bool comment_ends_row =
+      comment != std::string_view::npos && comment > 0 && is_space(line[comment - 1]) &&
+      !contains(line.substr(comment), {&delimiter, delimiter == ' ' ? 0U : 1U});
+  Fields fields =
+      split(comment_ends_row || delimiter == ' ' ? line.substr(0, comment) : line, delimiter);
   while (!fields.empty() && fields.back().empty()) {
     fields.pop_back();
   }
@@ -34,7 +36,8 @@ Fields split_row(std::string_view line, char delimiter) {
 
 /// The delimiter that gives the most numbers.
 char delimiter_of(std::string_view line) {
-  return std::ranges::max(delimiters, {}, [&](char one) { return count_numbers(split_row(line, one)); });
+  return std::ranges::max(delimiters, {},
+                          [&](char one) { return count_numbers(split_row(line, one)); });
 }
 
 /// A title may hold some numbers, and a row of data some labels or a mistake.
@@ -86,7 +89,8 @@ Header header_from(std::string_view line, std::uint64_t number) {
 bool add_units(std::string_view line, Header& header) {
   Fields units = split(line, header.delimiter);
   for (std::string_view& unit : units) {
-    unit = unit.size() > 2 && (unit[0] == '(' || unit[0] == '[') ? unit.substr(1, unit.size() - 2) : unit;
+    unit = unit.size() > 2 && (unit[0] == '(' || unit[0] == '[') ? unit.substr(1, unit.size() - 2)
+                                                                 : unit;
   }
   if (std::ranges::count_if(units, is_length_unit) < 2) {
     return false;
@@ -106,7 +110,8 @@ Header take_preamble(Input& input, Source& source) {
     const bool blank = line.find_first_not_of(",;|\t \"#%!-=") == std::string_view::npos;
     if (input.line_number() > max_title_lines) {
       refuse("no rows of numbers in the first {} lines, so this is not a particle file that "
-             "graintouch reads", max_title_lines);
+             "graintouch reads",
+             max_title_lines);
     }
     if (!blank) {
       const bool comment = is_comment_mark(line[0]);
@@ -143,7 +148,8 @@ char decimal_mark_of(std::string_view text, char delimiter, const Columns& colum
   for (int row = 0; row < 1000 && !text.empty(); ++row) {
     const std::string_view line = take_line(text);
     const Fields fields = is_blank_row(line, delimiter) ? Fields() : split_row(line, delimiter);
-    for (std::size_t column = 0; column < std::min(fields.size(), columns.fields.size()); ++column) {
+    for (std::size_t column = 0; column < std::min(fields.size(), columns.fields.size());
+         ++column) {
       if (columns.fields[column] < Field::id && contains(fields[column], ".")) {
         return '.';
       }
@@ -180,7 +186,7 @@ Columns columns_of(const Header& header, std::size_t count, Draft& draft) {
 } // namespace
 
 void read_table(Input& input, Draft* draft) {
-  const Header header = take_preamble(input, draft->frame.source);
+  Header header = take_preamble(input, draft->frame.source);
   const std::string_view first_row = input.peek_filled_line();
   if (first_row.empty() && !header.names_position) {
     refuse("the file holds no grains: it has neither rows of numbers nor a header");
@@ -194,6 +200,7 @@ void read_table(Input& input, Draft* draft) {
   if (delimiter == '\t' && (header.delimiter != '\t' || std::ranges::count(header.names, "") > 1 ||
                             split_row(first_row, '\t').size() > header.names.size())) {
     delimiter = ' ';
+    std::erase(header.names, "");
   }
   try {
     const std::size_t count = split_row(first_row, delimiter).size();
@@ -202,7 +209,8 @@ void read_table(Input& input, Draft* draft) {
     problem.line = problem.line == 0 ? input.line_number() + 1 : problem.line;
     throw;
   }
-  read_all_rows(input, {delimiter, decimal_mark_of(input.peek_lines(), delimiter, draft->columns)}, *draft);
+  read_all_rows(input, {delimiter, decimal_mark_of(input.peek_lines(), delimiter, draft->columns)},
+                *draft);
 }
 
 } // namespace graintouch::io

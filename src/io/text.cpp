@@ -83,7 +83,8 @@ std::optional<double> to_number(std::string_view text, char decimal_mark) {
   double value = 0;
   const char* const end = text.data() + text.size();
   const auto parsed = fast_float::from_chars_advanced(
-      text.data(), end, value, fast_float::parse_options(fast_float::chars_format::general, decimal_mark));
+      text.data(), end, value,
+      fast_float::parse_options(fast_float::chars_format::general, decimal_mark));
   if (text.empty() || parsed.ec == std::errc::invalid_argument) {
     return std::nullopt;
   }
@@ -95,7 +96,7 @@ std::optional<double> to_number(std::string_view text, char decimal_mark) {
   }
   std::string plain(text);
   plain[static_cast<std::size_t>(parsed.ptr - text.data())] = 'e';
-  return to_number(plain, decimal_mark); // NOLINT(*-no-recursion)
+  return to_number(plain, decimal_mark);
 }
 
 std::optional<std::int64_t> to_integer(std::string_view text, char decimal_mark) {

@@ -15,7 +15,9 @@ constexpr bool is_space(char letter) {
 
 constexpr bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
-constexpr bool is_comment_mark(char letter) { return letter == '#' || letter == '%' || letter == '!'; }
+constexpr bool is_comment_mark(char letter) {
+  return letter == '#' || letter == '%' || letter == '!';
+}
 
 std::string_view trim(std::string_view text);
 std::string lowercase(std::string_view text);

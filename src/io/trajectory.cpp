@@ -5,7 +5,8 @@
 namespace graintouch {
 
 struct Trajectory::State {
-  State(std::vector<std::filesystem::path> files, ReadOptions options, const io::FrameChoice& choice)
+  State(std::vector<std::filesystem::path> files, ReadOptions options,
+        const io::FrameChoice& choice)
       : files(std::move(files)), options(std::move(options)), choice(choice) {}
 
   std::vector<std::filesystem::path> files;
@@ -34,7 +35,8 @@ struct Trajectory::State {
 
   void count_frames() {
     for (const std::filesystem::path& file : files) {
-      if (std::error_code error; file == "-" || (exists(file, error) && !is_regular_file(file, error))) {
+      if (std::error_code error;
+          file == "-" || (exists(file, error) && !is_regular_file(file, error))) {
         throw Error("a pipe can be read only once, so its frames cannot be counted from the end. "
                     "Give last, or numbers from 0");
       }
@@ -94,7 +96,8 @@ bool Trajectory::next(Frame& frame) {
   const bool found = state.choice.is_last() ? state.read_last(frame) : state.read_next(frame);
   if (!found && !state.gave_any) {
     throw Error(fmt::format("{}: there is no frame '{}'. The frames are numbered from 0 to {}",
-                            state.files.front().string(), state.options.frames, state.position - 1));
+                            state.files.front().string(), state.options.frames,
+                            state.position - 1));
   }
   state.gave_any = true;
   return found;

@@ -70,7 +70,8 @@ private:
 
 } // namespace
 
-std::string decode_vtk_array(std::string_view data, const VtkEncoding& encoding, std::size_t expected) {
+std::string decode_vtk_array(std::string_view data, const VtkEncoding& encoding,
+                             std::size_t expected) {
   ByteSource source(data, encoding.base64);
   const auto take_size = [&] {
     const std::string bytes = source.take(double(encoding.header_bytes));

@@ -15,6 +15,7 @@ struct VtkEncoding {
 };
 
 /// Decodes the array at the start of `data`, which must come to `expected` bytes.
-std::string decode_vtk_array(std::string_view data, const VtkEncoding& encoding, std::size_t expected);
+std::string decode_vtk_array(std::string_view data, const VtkEncoding& encoding,
+                             std::size_t expected);
 
 } // namespace graintouch::io

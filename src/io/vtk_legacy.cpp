@@ -35,7 +35,8 @@ public:
   }
 
 private:
-  /// Splits the next line that has words. Blocks of metadata, which end at a blank line, are passed.
+  /// Splits the next line that has words. Blocks of metadata, which end at a blank line, are
+  /// passed.
   bool next_line() {
     for (bool in_metadata = false; !rest_.empty();) {
       latest_ = take_line(rest_);
@@ -63,7 +64,8 @@ private:
   StoredNumbers take_numbers(std::size_t count, std::string_view type_name) {
     const auto type = vtk_number_type(type_name);
     if (!type) {
-      refuse("arrays of type '{}' are not supported; save the file without them", excerpt(type_name));
+      refuse("arrays of type '{}' are not supported; save the file without them",
+             excerpt(type_name));
     }
     const char* const begin = rest_.data();
     bool whole = count <= rest_.size() / (binary_ ? type->bytes : 1);
@@ -73,7 +75,8 @@ private:
       whole = !number.empty() && (number[0] <= '9' || to_number(number));
     }
     if (!whole) {
-      refuse("this section holds fewer than its {} numbers; the file is cut short or damaged", count);
+      refuse("this section holds fewer than its {} numbers; the file is cut short or damaged",
+             count);
     }
     return {*type, {begin, rest_.data()}, !binary_, true};
   }
@@ -123,7 +126,8 @@ private:
     const char* const colour_type = binary_ ? "unsigned_char" : "float";
     if (keyword == "dataset") {
       if (!is_one_of(lowercase(word(1)), {"polydata", "unstructured_grid"})) {
-        refuse("a {} holds no grains; save them as POLYDATA or UNSTRUCTURED_GRID", excerpt(word(1)));
+        refuse("a {} holds no grains; save them as POLYDATA or UNSTRUCTURED_GRID",
+               excerpt(word(1)));
       }
     } else if (keyword == "points" && !points_) {
       points_ = checked_count(word(1));

@@ -22,7 +22,8 @@ public:
     const pugi::xml_node root = load();
     const std::string type(attribute(root, "type"));
     if (type != "PolyData" && type != "UnstructuredGrid") {
-      refuse("a VTK file of type '{}' holds no grains itself; give its .vtp or .vtu files", excerpt(type));
+      refuse("a VTK file of type '{}' holds no grains itself; give its .vtp or .vtu files",
+             excerpt(type));
     }
     const std::string_view compressor = attribute(root, "compressor");
     if (!is_one_of(compressor, {"", "vtkZLibDataCompressor"})) {
@@ -40,7 +41,8 @@ public:
   }
 
   [[nodiscard]] std::uint64_t line() const {
-    return 1 + static_cast<std::uint64_t>(std::ranges::count(file_.substr(0, std::size_t(offset_)), '\n'));
+    return 1 + static_cast<std::uint64_t>(
+                   std::ranges::count(file_.substr(0, std::size_t(offset_)), '\n'));
   }
 
 private:
@@ -70,7 +72,8 @@ private:
     }
     VtkEncoding encoding = encoding_;
     if (format == "appended") {
-      data = appended_.substr(std::min<std::size_t>(node.attribute("offset").as_ullong(), appended_.size()));
+      data = appended_.substr(
+          std::min<std::size_t>(node.attribute("offset").as_ullong(), appended_.size()));
       encoding.base64 = appended_base64_;
     }
     // Pieces may share their data, and equal radii pack very tightly, so the whole file counts.

@@ -15,7 +15,8 @@ std::string as_cell(std::string_view text) {
 
 } // namespace
 
-void write_csv(OutputFile& out, std::vector<Cells> table, std::size_t rows, bool with_header, int threads) {
+void write_csv(OutputFile& out, std::vector<Cells> table, std::size_t rows, bool with_header,
+               int threads) {
   for (Cells& cells : table) {
     std::ranges::transform(cells.words, cells.words.begin(), as_cell);
   }

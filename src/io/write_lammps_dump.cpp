@@ -25,16 +25,17 @@ std::string box_item(const Box& box) {
   const auto flag = [&](int axis) { return box.periodic[axis] ? "pp" : "ff"; };
   const std::string flags = fmt::format("{} {} {}", flag(0), flag(1), flag(2));
   if (a[1] != 0 || a[2] != 0 || b[2] != 0 || a[0] < 0 || b[1] < 0 || c[2] < 0) {
-    return fmt::format("ITEM: BOX BOUNDS abc origin {}\n{} {}\n{} {}\n{} {}\n", flags, fmt::join(a, " "), x,
-                       fmt::join(b, " "), y, fmt::join(c, " "), z);
+    return fmt::format("ITEM: BOX BOUNDS abc origin {}\n{} {}\n{} {}\n{} {}\n", flags,
+                       fmt::join(a, " "), x, fmt::join(b, " "), y, fmt::join(c, " "), z);
   }
   if (b[0] == 0 && c[0] == 0 && c[1] == 0) {
-    return fmt::format("ITEM: BOX BOUNDS {}\n{} {}\n{} {}\n{} {}\n", flags, x, x + a[0], y, y + b[1], z, z + c[2]);
+    return fmt::format("ITEM: BOX BOUNDS {}\n{} {}\n{} {}\n{} {}\n", flags, x, x + a[0], y,
+                       y + b[1], z, z + c[2]);
   }
   const auto [left, right] = std::minmax({0.0, b[0], c[0], b[0] + c[0]});
-  return fmt::format("ITEM: BOX BOUNDS xy xz yz {}\n{} {} {}\n{} {} {}\n{} {} {}\n", flags, x + left,
-                     x + a[0] + right, b[0], y + std::min(0.0, c[1]), y + b[1] + std::max(0.0, c[1]),
-                     c[0], z, z + c[2], c[1]);
+  return fmt::format("ITEM: BOX BOUNDS xy xz yz {}\n{} {} {}\n{} {} {}\n{} {} {}\n", flags,
+                     x + left, x + a[0] + right, b[0], y + std::min(0.0, c[1]),
+                     y + b[1] + std::max(0.0, c[1]), c[0], z, z + c[2], c[1]);
 }
 
 } // namespace

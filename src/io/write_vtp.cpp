@@ -8,7 +8,8 @@
 
 namespace graintouch::io {
 
-void write_vtp(OutputFile& out, const Array<Vec3>& points, bool lines, const std::vector<Cells>& data) {
+void write_vtp(OutputFile& out, const Array<Vec3>& points, bool lines,
+               const std::vector<Cells>& data) {
   const std::size_t points_per_cell = lines ? 2 : 1;
   const std::size_t cell_count = points.size() / points_per_cell;
   Array<std::int64_t> connectivity(points.size());
@@ -23,17 +24,21 @@ void write_vtp(OutputFile& out, const Array<Vec3>& points, bool lines, const std
   const auto tag = [&](const Cells& cells, std::size_t rows) {
     appended.push_back(std::visit(
         [&](const auto* values) {
-          return std::string_view(reinterpret_cast<const char*>(values), rows * cells.components * sizeof *values);
+          return std::string_view(reinterpret_cast<const char*>(values),
+                                  rows * cells.components * sizeof *values);
         },
         cells.values));
     constexpr std::array types{"Float64", "Int32", "Int64"};
-    return fmt::format(R"(<DataArray type="{}" Name="{}" NumberOfComponents="{}" format="appended" offset="{}"/>)" "\n",
-                       types[cells.values.index()], cells.name, cells.components,
-                       std::exchange(offset, offset + sizeof offset + appended.back().size()));
+    return fmt::format(
+        R"(<DataArray type="{}" Name="{}" NumberOfComponents="{}" format="appended" offset="{}"/>)"
+        "\n",
+        types[cells.values.index()], cells.name, cells.components,
+        std::exchange(offset, offset + sizeof offset + appended.back().size()));
   };
   std::string xml = fmt::format(
       "<?xml version=\"1.0\"?>\n"
-      "<VTKFile type=\"PolyData\" version=\"1.0\" byte_order=\"{}\" header_type=\"UInt64\">\n<PolyData>\n"
+      "<VTKFile type=\"PolyData\" version=\"1.0\" byte_order=\"{}\" "
+      "header_type=\"UInt64\">\n<PolyData>\n"
       "<Piece NumberOfPoints=\"{}\" NumberOfVerts=\"{}\" NumberOfLines=\"{}\" NumberOfStrips=\"0\" "
       "NumberOfPolys=\"0\">\n<{}>\n",
       std::endian::native == std::endian::big ? "BigEndian" : "LittleEndian", points.size(),

@@ -17,9 +17,10 @@ void write_xyz(OutputFile& out, const Frame& frame, std::vector<Cells> table, in
   std::string settings = fmt::format("Properties={}", fmt::join(properties, ":"));
   if (const Box& box = frame.box; frame.has_box()) {
     const auto flag = [&](int axis) { return box.periodic[axis] ? 'T' : 'F'; };
-    settings += fmt::format(R"( Lattice="{} {} {}" Origin="{}" pbc="{} {} {}")", fmt::join(box.cell[0], " "),
-                            fmt::join(box.cell[1], " "), fmt::join(box.cell[2], " "),
-                            fmt::join(box.origin, " "), flag(0), flag(1), flag(2));
+    settings += fmt::format(R"( Lattice="{} {} {}" Origin="{}" pbc="{} {} {}")",
+                            fmt::join(box.cell[0], " "), fmt::join(box.cell[1], " "),
+                            fmt::join(box.cell[2], " "), fmt::join(box.origin, " "), flag(0),
+                            flag(1), flag(2));
   }
   settings += frame.time ? fmt::format(" Time={}", *frame.time) : "";
   settings += frame.timestep ? fmt::format(" Timestep={}", *frame.timestep) : "";

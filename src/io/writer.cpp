@@ -15,7 +15,8 @@ using io::Cells;
 enum class Format : std::uint8_t { csv, dump, xyz, vtp };
 
 Format format_of(const std::filesystem::path& file) {
-  const std::string ending = io::lowercase((file.extension() == ".gz" ? file.stem() : file).extension().string());
+  const std::string ending =
+      io::lowercase((file.extension() == ".gz" ? file.stem() : file).extension().string());
   if (io::is_one_of(ending, {".csv", ".txt", ""})) {
     return Format::csv;
   }
@@ -42,7 +43,8 @@ void add_columns(const std::vector<Column>& columns, std::size_t rows, std::vect
     });
     if (!plain || column.name.empty() || rows_of(column) != rows) {
       throw Error(fmt::format("the column '{}' needs {} values, and a name of letters, digits and "
-                              "underscores", io::excerpt(column.name), rows));
+                              "underscores",
+                              io::excerpt(column.name), rows));
     }
     table.push_back(io::cells_of(column));
   }
@@ -54,7 +56,8 @@ std::vector<Cells> grain_table(const Frame& frame, const std::vector<Column>& re
     if (count == frame.size() && (count > 0 || !optional)) {
       table.push_back(std::move(cells));
     } else if (count > 0 || !optional) {
-      throw Error(fmt::format("the frame has {} radii but {} values of {}", frame.size(), count, cells.name));
+      throw Error(fmt::format("the frame has {} radii but {} values of {}", frame.size(), count,
+                              cells.name));
     }
   };
   add({"id", frame.ids.data()}, frame.ids.size());
@@ -83,7 +86,8 @@ struct Writer::State {
   void start_frame() {
     if (std::exchange(used, true) && (format == Format::csv || format == Format::vtp)) {
       throw Error(fmt::format("{}: this format holds one frame. Put * in the name for the frame's "
-                              "number, or write grains as .dump or .xyz", name));
+                              "number, or write grains as .dump or .xyz",
+                              name));
     }
   }
 };
@@ -130,11 +134,13 @@ void Writer::add_contacts(const Frame& frame, const Contacts& contacts) {
       ends[1][row] = frame.ids.empty() ? j : frame.ids.at(j);
       if (lines) {
         points[2 * row] = frame.centers.at(i);
-        points[2 * row + 1] = frame.centers.at(j) + (periodic ? lattice.offset(contacts.shifts[row]) : Vec3{});
+        points[2 * row + 1] =
+            frame.centers.at(j) + (periodic ? lattice.offset(contacts.shifts[row]) : Vec3{});
       }
     }
   });
-  std::vector<Cells> table{{"i", ends[0].data()}, {"j", ends[1].data()}, {"overlap", contacts.overlaps.data()}};
+  std::vector<Cells> table{
+      {"i", ends[0].data()}, {"j", ends[1].data()}, {"overlap", contacts.overlaps.data()}};
   if (periodic) {
     table.push_back({"shift", reinterpret_cast<const std::int32_t*>(contacts.shifts.data()), 3});
   }
@@ -152,13 +158,14 @@ void Writer::add_table(const std::vector<Column>& columns) {
   }
   std::vector<Cells> table;
   add_columns(columns, rows_of(columns[0]), table);
-  io::write_csv(state.out, table, rows_of(columns[0]), !std::exchange(state.used, true), state.threads);
+  io::write_csv(state.out, table, rows_of(columns[0]), !std::exchange(state.used, true),
+                state.threads);
 }
 
 void Writer::commit() { state_->out.commit(); }
 
-void write(const std::filesystem::path& file, const Frame& frame, const std::vector<Column>& results,
-           int threads) {
+void write(const std::filesystem::path& file, const Frame& frame,
+           const std::vector<Column>& results, int threads) {
   Writer writer(file, threads);
   writer.add_grains(frame, results);
   writer.commit();

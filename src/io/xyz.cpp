@@ -10,12 +10,15 @@ namespace {
 
 using Settings = std::map<std::string, std::string>;
 
-bool is_count(std::string_view line) { return !line.empty() && std::ranges::all_of(line, is_digit); }
+bool is_count(std::string_view line) {
+  return !line.empty() && std::ranges::all_of(line, is_digit);
+}
 
 /// Keys come back in lower case. Quotes or brackets enclose a value that has spaces.
 Settings settings_of(std::string_view line) {
   Settings settings;
-  for (std::size_t equals = line.find('='); equals != std::string_view::npos; equals = line.find('=')) {
+  for (std::size_t equals = line.find('='); equals != std::string_view::npos;
+       equals = line.find('=')) {
     std::string_view key = trim(line.substr(0, equals));
     key.remove_prefix(key.find_last_of(" \t") + 1);
     line = trim(line.substr(equals + 1));
@@ -27,7 +30,8 @@ Settings settings_of(std::string_view line) {
     } else {
       value = take_field(line, ' ');
     }
-    std::ranges::replace_if(value, [](char letter) { return contains("[]{},", {&letter, 1}); }, ' ');
+    std::ranges::replace_if(
+        value, [](char letter) { return contains("[]{},", {&letter, 1}); }, ' ');
     settings[lowercase(key)] = value;
   }
   return settings;
@@ -36,7 +40,8 @@ Settings settings_of(std::string_view line) {
 std::vector<std::string> names_of(std::string_view properties) {
   const auto parts = split(properties, ':');
   if (parts.size() % 3 != 0) {
-    refuse("Properties must be name:type:count for each array, but is '{}'", excerpt(properties, 80));
+    refuse("Properties must be name:type:count for each array, but is '{}'",
+           excerpt(properties, 80));
   }
   std::vector<std::string> names;
   for (std::size_t part = 0; part < parts.size(); part += 3) {
@@ -51,7 +56,9 @@ Box box_of(const Settings& settings) {
     return box;
   }
   const auto edges = to_numbers(split(settings.at("lattice")), 9, "Lattice");
-  const auto origin = to_numbers(split(settings.contains("origin") ? std::string_view(settings.at("origin")) : "0 0 0"), 3, "Origin");
+  const auto origin = to_numbers(
+      split(settings.contains("origin") ? std::string_view(settings.at("origin")) : "0 0 0"), 3,
+      "Origin");
   const std::string pbc = settings.contains("pbc") ? lowercase(settings.at("pbc")) : "t t t";
   const auto flags = split(pbc);
   for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -76,7 +83,8 @@ bool is_xyz(std::string_view head) {
   const auto row = split(take_line(head));
   const Settings settings = settings_of(comment);
   return settings.contains("properties") || settings.contains("lattice") ||
-         (row.size() >= 4 && !to_number(row[0]) && to_number(row[1]) && !names_a_position(split(comment)));
+         (row.size() >= 4 && !to_number(row[0]) && to_number(row[1]) &&
+          !names_a_position(split(comment)));
 }
 
 void read_xyz(Input& input, Draft* draft) {

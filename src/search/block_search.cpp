@@ -11,7 +11,8 @@ namespace {
 /// Past this many for one block, checking them costs more than a search in doubles would.
 constexpr std::size_t max_false_hits = 1U << 15;
 
-bool may_touch(const Bounds<double>& own, const Bounds<double>& other, const Vec3& offset, double gap) {
+bool may_touch(const Bounds<double>& own, const Bounds<double>& other, const Vec3& offset,
+               double gap) {
   Vec3 least{};
   for (int axis = 0; axis < 3; ++axis) {
     least[axis] = std::max({0.0, other.low[axis] - own.high[axis] + offset[axis],
@@ -95,8 +96,7 @@ void BlockSearch::search(const Query& query, const Tree& tree, std::uint32_t blo
   const double gap = tree.precision.gap(query);
   const auto count_whole = [&](std::size_t partner) {
     const Block& other = tree.blocks[partner];
-    if (!all_touch(own.bounds, other.bounds, gap,
-                   tree.precision.sure_depth(own.bounds, {}))) {
+    if (!all_touch(own.bounds, other.bounds, gap, tree.precision.sure_depth(own.bounds, {}))) {
       return false;
     }
     const std::uint64_t grains = other.grains;
@@ -128,7 +128,8 @@ void BlockSearch::search(const Query& query, const Tree& tree, std::uint32_t blo
           std::erase_if(partners_, count_whole);
         }
         if (!partners_.empty()) {
-          scan({&tree, block, partners_, gap, is_zero(shift) ? nullptr : &offset}, stacks_, hit_sink);
+          scan({&tree, block, partners_, gap, is_zero(shift) ? nullptr : &offset}, stacks_,
+               hit_sink);
         }
       }
     }

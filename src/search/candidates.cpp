@@ -42,18 +42,20 @@ void Candidates::rebuild(Searcher& searcher, const Query& query, double skin,
     }
   });
   std::ranges::fill(jumps_, Shift{});
-  parallel_ranges(query.threads, candidates_.pairs.size(), rows_per_task, [&](auto begin, auto end) {
-    for (Pair& pair : std::span(&candidates_.pairs[begin], end - begin)) {
-      pair = {std::int32_t(place_of_[pair[0]]), std::int32_t(place_of_[pair[1]])};
-    }
-  });
+  parallel_ranges(query.threads, candidates_.pairs.size(), rows_per_task,
+                  [&](auto begin, auto end) {
+                    for (Pair& pair : std::span(&candidates_.pairs[begin], end - begin)) {
+                      pair = {std::int32_t(place_of_[pair[0]]), std::int32_t(place_of_[pair[1]])};
+                    }
+                  });
   box_ = query.lattice.box();
   reach_ = wide.gap;
   valid_ = true;
 }
 
 /// Takes in the grains' new state. Returns false if a pair outside the candidates could touch,
-/// which takes a grain whose motion and growth use up half of the skin. Bad input returns false too.
+/// which takes a grain whose motion and growth use up half of the skin. Bad input returns false
+/// too.
 bool Candidates::follow(const Query& query) {
   // The bounds on rounding below hold only while squares neither overflow nor underflow.
   const double allowance = (reach_ - query.gap) / 2 - 0x1p-46 * reach_;
@@ -82,7 +84,8 @@ bool Candidates::follow(const Query& query) {
         used += input.lattice.drift_error(center, center_of(before), reach_ + 2 * before[3]);
       }
       const double left = allowance - used;
-      all_safe = radius >= 0 && radius <= Lattice::max_length && left > 0 && dot(moved, moved) < left * left;
+      all_safe = radius >= 0 && radius <= Lattice::max_length && left > 0 &&
+                 dot(moved, moved) < left * left;
       current_[place_of_[grain]] = record_of(center, radius);
     }
     if (!all_safe) {
@@ -127,8 +130,8 @@ bool Candidates::find(Searcher& searcher, const Query& query, double skin,
   parallel_ranges(query.threads, count, rows_per_task, [&](std::size_t begin, std::size_t end) {
     auto batch = output_.take_batch();
     constexpr std::size_t step = 512;
-    std::array<Pair, step> pairs;    // NOLINT(*-member-init)
-    std::array<Shift, step> shifts; // NOLINT(*-member-init)
+    std::array<Pair, step> pairs;
+    std::array<Shift, step> shifts;
     for (std::size_t first = begin; first < end; first += step) {
       const std::size_t last = std::min(first + step, end);
       const std::size_t kept = query.lattice.periodic()

@@ -7,9 +7,10 @@ namespace graintouch::search {
 /// The pairs that were within a skin of touching at the last search.
 class Candidates {
 public:
-  /// Like `Searcher::find`, but it searches only if a change could hide a pair. Returns whether it did.
-  bool find(Searcher& searcher, const Query& query, double skin,
-            std::size_t bytes_per_row, Contacts& result);
+  /// Like `Searcher::find`, but it searches only if a change could hide a pair. Returns whether it
+  /// did.
+  bool find(Searcher& searcher, const Query& query, double skin, std::size_t bytes_per_row,
+            Contacts& result);
 
 private:
   void rebuild(Searcher& searcher, const Query& query, double skin, std::size_t bytes_per_row);

@@ -103,7 +103,7 @@ void Distributor<Real>::plan_buckets(const Query& query, const Precision& precis
 template <class Real>
 void Distributor<Real>::count(const Query& query, const Precision& precision, Chunk& chunk) {
   constexpr std::size_t batch = 256;
-  std::array<Record<Real>, batch> records; // NOLINT(*-member-init)
+  std::array<Record<Real>, batch> records;
   chunk.cursors.assign(router_.buckets(), 0);
   chunk.max_radius = 0;
   for (std::size_t first = chunk.begin; first < chunk.end; first += batch) {

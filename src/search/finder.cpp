@@ -39,7 +39,8 @@ struct ContactFinder::State {
   void find(Query query, Outputs outputs, Contacts& found) {
     const bool with_shifts = query.lattice.periodic() && (outputs.shifts || outputs.overlaps);
     query.with_shifts = with_shifts;
-    const std::size_t row_bytes = sizeof(Pair) + (with_shifts || outputs.shifts ? sizeof(Shift) : 0);
+    const std::size_t row_bytes =
+        sizeof(Pair) + (with_shifts || outputs.shifts ? sizeof(Shift) : 0);
     const std::size_t bytes_per_row =
         row_bytes + (outputs.sorted ? row_bytes : 0) + (outputs.overlaps ? sizeof(double) : 0);
     found.overlaps.clear();

@@ -73,7 +73,8 @@ public:
         } else {
           const auto ahead = low - probe_high;
           const auto behind = probe_low - hn::Load(d, target.high(axis));
-          return hn::Max(Shifted ? hn::Max(ahead + offset, behind - offset) : hn::Max(ahead, behind),
+          return hn::Max(Shifted ? hn::Max(ahead + offset, behind - offset)
+                                 : hn::Max(ahead, behind),
                          hn::Zero(d));
         }
       };
@@ -87,7 +88,8 @@ public:
         const auto reach = radius + radii;
         touching_bits |= bits(d, squared < reach * reach) << lane % 8;
         if constexpr (ProbeInLeaf && TargetIsLeaf) {
-          sure_bits |= bits(d, squared < reach * (reach - hn::Set(d, twice_sure_depth_))) << lane % 8;
+          sure_bits |= bits(d, squared < reach * (reach - hn::Set(d, twice_sure_depth_)))
+                       << lane % 8;
         }
       } else {
         const auto gap = hn::Set(d, gap_);
@@ -106,7 +108,8 @@ public:
 private:
   template <bool InLeaf>
   [[nodiscard]] HWY_INLINE Extent<InLeaf> locate(std::size_t index, std::size_t lane) const {
-    constexpr std::size_t values = (InLeaf ? sizeof(Leaf<Real>) : sizeof(Node<Real>)) / sizeof(Real);
+    constexpr std::size_t values =
+        (InLeaf ? sizeof(Leaf<Real>) : sizeof(Node<Real>)) / sizeof(Real);
     return {(InLeaf ? leaves_ : nodes_) + index * values + lane};
   }
 

@@ -76,8 +76,7 @@ void OrderedOutput::finish_task(std::size_t task, std::unique_ptr<Batch> batch) 
     const std::size_t at = rows_placed_;
     rows_placed_ += ready->size_;
     lock.unlock();
-    write_rows(*result_, at, {ready->rows_.pairs.data(), ready->size_},
-               ready->rows_.shifts);
+    write_rows(*result_, at, {ready->rows_.pairs.data(), ready->size_}, ready->rows_.shifts);
     lock.lock();
     spare_.push_back(std::move(ready));
   }

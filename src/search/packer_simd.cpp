@@ -26,8 +26,10 @@ HWY_INLINE Bounds<Real> bound_all(std::size_t count, const Low& low, const High&
     auto least = hn::LoadU(d, &low(count - 1)[field]);
     auto most = hn::LoadU(d, &high(count - 1)[field]);
     for (std::size_t row = 0; row + 1 < count; row += 2) {
-      least = hn::Min(least, hn::Min(hn::LoadU(d, &low(row)[field]), hn::LoadU(d, &low(row + 1)[field])));
-      most = hn::Max(most, hn::Max(hn::LoadU(d, &high(row)[field]), hn::LoadU(d, &high(row + 1)[field])));
+      least = hn::Min(least,
+                      hn::Min(hn::LoadU(d, &low(row)[field]), hn::LoadU(d, &low(row + 1)[field])));
+      most = hn::Max(most,
+                     hn::Max(hn::LoadU(d, &high(row)[field]), hn::LoadU(d, &high(row + 1)[field])));
     }
     hn::StoreU(least, d, &bounds.low[field]);
     hn::StoreU(most, d, &bounds.high[field]);
@@ -49,13 +51,14 @@ HWY_INLINE Bounds<Real> pack_leaf(const Record<Real>* records, const Precision& 
   auto smallest = hn::Set(d, Bounds<Real>::infinity);
   auto largest = hn::Zero(d);
   for (std::size_t lane = 0; lane < leaf_width; lane += hn::Lanes(d)) {
-    hn::Vec<decltype(d)> x, y, z, radius; // NOLINT(*-isolate-declaration)
+    hn::Vec<decltype(d)> x, y, z, radius;
     hn::LoadInterleaved4(d, records[lane].data(), x, y, z, radius);
     if constexpr (std::is_same_v<Real, float>) {
-      const auto pad = (hn::Abs(x) + hn::Abs(y) + hn::Abs(z)) *
-                           hn::Set(d, Real(precision.pad_per_coordinate)) +
-                       hn::Set(d, Real(Precision::least_pad));
-      radius = (radius + hn::Set(d, half_gap)) * hn::Set(d, Real(1 + Precision::pad_per_radius)) + pad;
+      const auto pad =
+          (hn::Abs(x) + hn::Abs(y) + hn::Abs(z)) * hn::Set(d, Real(precision.pad_per_coordinate)) +
+          hn::Set(d, Real(Precision::least_pad));
+      radius =
+          (radius + hn::Set(d, half_gap)) * hn::Set(d, Real(1 + Precision::pad_per_radius)) + pad;
     }
     smallest = hn::Min(smallest, radius);
     largest = hn::Max(largest, radius);
@@ -92,8 +95,8 @@ void pack_block(const Tiler<Real>& tiler, std::size_t index, double gap, Tree& t
   const Precision precision = tree.precision;
   const auto [records, ids] = tiler.ordered();
   for (std::size_t leaf = 0; leaf < leaf_count; ++leaf) {
-    bounds[leaf] = pack_leaf(records + leaf * leaf_width, precision, Real(gap * precision.scale / 2),
-                             leaves[leaf]);
+    bounds[leaf] = pack_leaf(records + leaf * leaf_width, precision,
+                             Real(gap * precision.scale / 2), leaves[leaf]);
   }
   auto& last_radii = leaves[leaf_count - 1].radius;
   std::fill(last_radii.end() - (leaf_count * leaf_width - block.grains), last_radii.end(),

@@ -41,7 +41,8 @@ template <class Real> Level<Real> choose_cuts(std::span<Record<Real>> region, st
 
 /// Sorts a region by part, and returns the parts.
 template <class Real>
-std::vector<std::span<Record<Real>>> divide(std::span<Record<Real>> region, const Level<Real>& level) {
+std::vector<std::span<Record<Real>>> divide(std::span<Record<Real>> region,
+                                            const Level<Real>& level) {
   std::vector<std::uint32_t> part_of(region.size(), 0);
   descend<Real>(level, region, region.size(), part_of.data());
   std::array<std::size_t, max_parts + 1> starts{};
@@ -64,7 +65,8 @@ std::vector<std::span<Record<Real>>> divide(std::span<Record<Real>> region, cons
 
 template <class Real> void Router<Real>::plan(std::span<Record<Real>> sample, int threads) {
   const std::size_t wanted = sample.size() / samples_per_bucket;
-  std::size_t depth = std::size_t{wanted >= 2} + std::size_t{wanted >= 4} + std::size_t{wanted >= 8};
+  std::size_t depth =
+      std::size_t{wanted >= 2} + std::size_t{wanted >= 4} + std::size_t{wanted >= 8};
   std::size_t reach = std::size_t{1} << (4 * depth);
   for (; reach < wanted; reach *= max_parts) {
     ++depth;

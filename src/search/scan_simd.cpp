@@ -1,4 +1,5 @@
-// Walks pairs of trees in batches. A batch is one kind of test, so its loop has nothing to mispredict.
+// Walks pairs of trees in batches. A batch is one kind of test, so its loop has nothing to
+// mispredict.
 #include "search/scan.hpp"
 
 #include "core/parallel.hpp"
@@ -15,7 +16,7 @@ namespace graintouch::search::HWY_NAMESPACE {
 namespace {
 
 /// Pops the newest tests, which keeps the stacks short and their data in the cache.
-struct Batch { // NOLINT(*-member-init)
+struct Batch {
   std::array<Test, batch> tests;
   std::size_t size = 0;
 
@@ -30,7 +31,8 @@ struct Batch { // NOLINT(*-member-init)
 class Pusher {
 public:
   HWY_INLINE Pusher(TestStack& nodes, TestStack& leaves, std::size_t most)
-      : nodes_(nodes), leaves_(leaves), next_node_(open(nodes, most)), next_leaf_(open(leaves, most)) {}
+      : nodes_(nodes), leaves_(leaves), next_node_(open(nodes, most)),
+        next_leaf_(open(leaves, most)) {}
   Pusher(const Pusher&) = delete;
   Pusher& operator=(const Pusher&) = delete;
   HWY_INLINE ~Pusher() {
@@ -99,10 +101,12 @@ private:
   void start_within(const Block& block) {
     const auto leaves = static_cast<std::uint32_t>(divide_up(block.grains, leaf_width));
     for (std::uint32_t done = 0; done < leaves; done += batch / leaf_width) {
-      test_within_leaves(block.first_leaf + done, std::min<std::size_t>(leaves - done, batch / leaf_width));
+      test_within_leaves(block.first_leaf + done,
+                         std::min<std::size_t>(leaves - done, batch / leaf_width));
     }
     for (std::uint32_t done = 0; done < block.nodes; done += batch / node_width) {
-      test_within_nodes(block.first_node + done, std::min<std::size_t>(block.nodes - done, batch / node_width));
+      test_within_nodes(block.first_node + done,
+                        std::min<std::size_t>(block.nodes - done, batch / node_width));
     }
   }
 
@@ -192,7 +196,8 @@ private:
     run_tests<false, true>(popped, touching, touching);
     const Link* const links = job_.tree->links.data();
     for (Test& test : std::span(popped.tests.data(), popped.size)) {
-      test = {std::uint32_t(test.child * leaf_width) | (~test.lane & turn), links[test.lane & ~turn].child};
+      test = {std::uint32_t(test.child * leaf_width) | (~test.lane & turn),
+              links[test.lane & ~turn].child};
     }
     const auto found = touching.list(popped.size);
     Pusher next(stacks_.grain_to_node, stacks_.grain_to_leaf, found.size());
@@ -245,11 +250,12 @@ private:
 
   HWY_NOINLINE void deliver(const Batch& popped, Verdicts<leaf_width>& verdicts, bool sure) {
     const auto found = verdicts.list_sparse(popped.size);
-    std::array<Hit, batch * leaf_width> hits; // NOLINT(*-member-init)
+    std::array<Hit, batch * leaf_width> hits;
     const std::uint32_t* const ids = job_.tree->ids.data();
     for (std::size_t row = 0; row < found.size(); ++row) {
       const auto [probe, leaf] = popped.tests[found[row] / leaf_width];
-      const std::uint64_t both = std::uint64_t{ids[leaf * leaf_width + found[row] % leaf_width]} << 32 |
+      const std::uint64_t both = std::uint64_t{ids[leaf * leaf_width + found[row] % leaf_width]}
+                                     << 32 |
                                  ids[probe & ~turn];
       hits[row] = std::bit_cast<Hit>(Shifted ? std::rotl(both, int(probe >> 31) * 32)
                                              : std::max(both, std::rotl(both, 32)));

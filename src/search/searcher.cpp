@@ -31,7 +31,7 @@ template <class Search> auto Searcher::with_tree(const Query& query, const Searc
       if (count_images(query.lattice, reach()) <= max_float_images) {
         return search();
       }
-    } catch (const TooCoarse&) { // NOLINT(*-empty-catch)
+    } catch (const TooCoarse&) {
     }
     tree_.precision = {};
   }
@@ -57,8 +57,7 @@ bool Searcher::collect_in_one_pass(const Query& query, Contacts& result) {
 }
 
 /// Counts each block's contacts. Once they cannot fit, it stops and throws with their number.
-std::vector<std::uint64_t> Searcher::count_blocks(const Query& query,
-                                                  std::uint64_t max_rows,
+std::vector<std::uint64_t> Searcher::count_blocks(const Query& query, std::uint64_t max_rows,
                                                   std::size_t bytes_per_row) {
   const std::size_t blocks = tree_.blocks.size();
   // Striding by the golden ratio makes the first blocks a fair sample of them all.
@@ -112,7 +111,8 @@ void Searcher::collect(const Query& query, std::size_t bytes_per_row, Contacts& 
   result = {};
   std::vector<std::uint64_t> starts = count_blocks(query, rows_that_fit(), bytes_per_row);
   const std::uint64_t rows = std::reduce(starts.begin(), starts.end());
-  resize_rows(result, rows + rows / 16, with_shifts); // With this much room, a repeat takes one pass.
+  resize_rows(result, rows + rows / 16,
+              with_shifts); // With this much room, a repeat takes one pass.
   resize_rows(result, rows, with_shifts);
   std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), std::uint64_t{0});
   parallel_for(query.threads, tree_.blocks.size(), [&](std::size_t block, int worker) {

@@ -36,7 +36,7 @@ void Tiler<Real>::sort_along(std::size_t begin, std::size_t end, int side, std::
   const Grains from = sides_[side];
   const Grains to{sides_[1 - side].records + begin, sides_[1 - side].ids + begin};
   std::uint16_t* const bin_of = bin_of_.data();
-  std::array<std::uint32_t, max_bins> storage; // NOLINT(*-member-init)
+  std::array<std::uint32_t, max_bins> storage;
   const std::span bins(storage.data(), std::min(divide_up(end - begin, 8) * 4, max_bins));
   std::ranges::fill(bins, 0);
   const Real half_low = bounds.low[axis] / 2;
@@ -59,8 +59,7 @@ void Tiler<Real>::sort_along(std::size_t begin, std::size_t end, int side, std::
 }
 
 /// Leaves at most `node_width` children waiting for the region.
-template <class Real>
-void Tiler<Real>::tile_region(std::size_t begin, std::size_t end, int side) { // NOLINT(*-recursion)
+template <class Real> void Tiler<Real>::tile_region(std::size_t begin, std::size_t end, int side) {
   const std::size_t leaves = divide_up(end - begin, leaf_width);
   const std::size_t first_child = outline_.waiting();
   if (leaves == 1) {

@@ -7,8 +7,9 @@ namespace graintouch::search {
 /// The tiler counts in 16 bits.
 constexpr std::uint32_t max_block_grains = (1U << 16) - leaf_width;
 
-/// Orders one block's grains so that each run of `leaf_width` is a compact leaf, and plans the nodes
-/// above. It sorts along the longest axis, cuts that order into slices, and repeats in each slice.
+/// Orders one block's grains so that each run of `leaf_width` is a compact leaf, and plans the
+/// nodes above. It sorts along the longest axis, cuts that order into slices, and repeats in each
+/// slice.
 template <class Real> class Tiler {
 public:
   struct Grains {

@@ -17,7 +17,8 @@ template <class Real> struct alignas(64) Leaf {
   std::array<Real, leaf_width> radius;
 };
 
-/// For each child, the box around its centres and its largest radius. Unused lanes are as in `Leaf`.
+/// For each child, the box around its centres and its largest radius. Unused lanes are as in
+/// `Leaf`.
 template <class Real> struct Node {
   std::array<std::array<Real, node_width>, 3> low;
   std::array<std::array<Real, node_width>, 3> high;

@@ -37,7 +37,7 @@ alignas(64) constexpr auto set_bits = [] {
 }();
 
 /// A batch of tests' results: `Width` bits for each test, one a lane.
-template <std::size_t Width> class Verdicts { // NOLINT(*-member-init)
+template <std::size_t Width> class Verdicts {
 public:
   HWY_INLINE std::uint8_t* row(std::size_t test) { return &bytes_[test * Width / 8]; }
 
@@ -78,7 +78,7 @@ public:
         in_use[at / 8 + byte] |= static_cast<std::uint8_t>(bits[byte] << at % 8);
       }
     }
-    std::array<std::uint16_t, sizeof bytes_> used; // NOLINT(*-member-init)
+    std::array<std::uint16_t, sizeof bytes_> used;
     std::uint16_t* used_end = used.data();
     for (std::size_t at = 0; at < bytes; at += 8) {
       append(in_use[at / 8], hn::Set(Numbers(), static_cast<std::uint16_t>(at)), used_end);

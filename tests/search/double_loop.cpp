@@ -77,7 +77,8 @@ std::vector<Row> double_loop(const Scene& scene) {
     cells_per_length[axis] = double(std::hypot(dual[axis][0], dual[axis][1], dual[axis][2]));
     for (int grain = 0; grain < count; ++grain) {
       for (int k = 0; k < 3; ++k) {
-        fractions[grain][axis] += double(dual[axis][k] * (scene.centers[grain][k] - scene.box.origin[k]));
+        fractions[grain][axis] +=
+            double(dual[axis][k] * (scene.centers[grain][k] - scene.box.origin[k]));
       }
     }
   }
@@ -87,7 +88,8 @@ std::vector<Row> double_loop(const Scene& scene) {
       Shift high{};
       for (int axis = 0; axis < 3 && (axis == 0 || low[axis - 1] <= high[axis - 1]); ++axis) {
         if (scene.box.periodic[axis]) {
-          const double reach = (scene.radii[i] + scene.radii[j] + scene.gap) * cells_per_length[axis];
+          const double reach =
+              (scene.radii[i] + scene.radii[j] + scene.gap) * cells_per_length[axis];
           low[axis] = int(std::ceil(fractions[i][axis] - fractions[j][axis] - reach - 0.01));
           high[axis] = int(std::floor(fractions[i][axis] - fractions[j][axis] + reach + 0.01));
         }

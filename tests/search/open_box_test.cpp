@@ -8,7 +8,8 @@ namespace {
 
 TEST(OpenBox, EveryCountAroundTheLeafAndNodeSizes) {
   Random random(1);
-  for (const std::size_t count : {0, 1, 2, 15, 16, 17, 32, 33, 127, 128, 129, 131, 132, 257, 3073}) {
+  for (const std::size_t count :
+       {0, 1, 2, 15, 16, 17, 32, 33, 127, 128, 129, 131, 132, 257, 3073}) {
     const double edge = std::cbrt(static_cast<double>(count));
     EXPECT_GE(expect_exact(scatter(random, count, 0, edge, 0.8)), count / 4);
   }
@@ -83,7 +84,8 @@ TEST(OpenBox, DustThatFloatsCannotResolve) {
 TEST(OpenBox, UnitsWhoseSquaresOverflowOrUnderflow) {
   for (const double unit : {1e-320, 1e-161, 1e-99, 1e-9, 1e99, 1e154, 1e307}) {
     Random random(7);
-    const std::size_t contacts = expect_exact(scatter(random, 500, -4 * unit, 4 * unit, 0.7 * unit));
+    const std::size_t contacts =
+        expect_exact(scatter(random, 500, -4 * unit, 4 * unit, 0.7 * unit));
     EXPECT_EQ(contacts > 0, unit > 1e-200 && unit < 1e200) << unit;
   }
 }
@@ -150,8 +152,10 @@ TEST(OpenBox, TakesInterleavedAndSeparateArrays) {
     rows.push_back(scene.radii[grain]);
   }
   const auto expected = find_contacts(scene.centers, scene.radii).pairs;
-  EXPECT_EQ(find_contacts(Centers::interleaved(rows.data(), 500, 4), {&rows[3], 500, 4}).pairs, expected);
-  const auto separate = Centers::separate(columns[0].data(), columns[1].data(), columns[2].data(), 500);
+  EXPECT_EQ(find_contacts(Centers::interleaved(rows.data(), 500, 4), {&rows[3], 500, 4}).pairs,
+            expected);
+  const auto separate =
+      Centers::separate(columns[0].data(), columns[1].data(), columns[2].data(), 500);
   EXPECT_EQ(find_contacts(separate, scene.radii).pairs, expected);
 }
 

@@ -17,7 +17,8 @@ TEST(PeriodicBox, CentresOnTheFacesAndInTheMiddleGiveEachPairOnce) {
 
 TEST(PeriodicBox, APairThatMeetsOnlyAcrossTheCorner) {
   for (int corner = 0; corner < 8; ++corner) {
-    const Vec3 one{corner % 2 == 0 ? 0.1 : 9.9, corner / 2 % 2 == 0 ? 0.1 : 9.9, corner < 4 ? 0.1 : 9.9};
+    const Vec3 one{corner % 2 == 0 ? 0.1 : 9.9, corner / 2 % 2 == 0 ? 0.1 : 9.9,
+                   corner < 4 ? 0.1 : 9.9};
     const Scene scene{{one, moved({10, 10, 10}, one, -1)}, {0.2, 0.2}, periodic_cube(0, 10), 0};
     EXPECT_EQ(expect_exact(scene), 1U);
   }
@@ -49,7 +50,8 @@ TEST(PeriodicBox, OnlyThePeriodicAxesWrap) {
               Box::orthogonal({}, {10, 10, 10}, {true, true, false}),
               0};
   EXPECT_EQ(expect_exact(scene), 1U);
-  const Contacts found = find_contacts(scene.centers, scene.radii, scene.box, 0, 1, {true, true, true});
+  const Contacts found =
+      find_contacts(scene.centers, scene.radii, scene.box, 0, 1, {true, true, true});
   EXPECT_THAT(rows_of(found), testing::ElementsAre(Row{0, 1, 2, -3, 0}));
   EXPECT_NEAR(found.overlaps.at(0), 0.2, 1e-14);
 
@@ -73,10 +75,13 @@ TEST(PeriodicBox, ImagesWithinRoundingOfTouching) {
     for (const double cells_away : {1.0, 1e3, 1e8}) {
       Random random(3);
       Scene scene = scatter(random, count, 0, 70, 1);
-      scene.box = {{0.1, 0.2, 0.3}, {{{70.1, 0, 0}, {20.3, 69.7, 0}, {-9.1, 5.3, 71.3}}}, {true, true, true}};
+      scene.box = {{0.1, 0.2, 0.3},
+                   {{{70.1, 0, 0}, {20.3, 69.7, 0}, {-9.1, 5.3, 71.3}}},
+                   {true, true, true}};
       for (std::size_t grain = 0; grain < count; ++grain) {
         const double miss = random.uniform(-1, 1) * std::pow(10, random.uniform(-16, -5));
-        Vec3 partner = moved(scene.centers[grain], random.direction(), scene.radii[grain] + 1 + miss);
+        Vec3 partner =
+            moved(scene.centers[grain], random.direction(), scene.radii[grain] + 1 + miss);
         for (const Vec3& edge : scene.box.cell) {
           partner = moved(partner, edge, std::round(random.uniform(-cells_away, cells_away)));
         }

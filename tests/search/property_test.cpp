@@ -10,12 +10,14 @@ namespace {
 void add_clump(Random& random, std::size_t count, const Vec3& corner, double edge, Scene& scene) {
   const std::size_t shape = random.below(6);
   const std::size_t sizes = random.below(4);
-  const double spacing = edge / std::pow(static_cast<double>(count + 1), shape == 1 ? 0.5 : 1 / 3.0);
+  const double spacing =
+      edge / std::pow(static_cast<double>(count + 1), shape == 1 ? 0.5 : 1 / 3.0);
   const Vec3 along = random.direction();
   for (std::size_t grain = 0; grain < count; ++grain) {
     Vec3 place = random.point(0, edge);
-    double radius = spacing * std::array{0.5, random.uniform(0, 0.8), std::pow(10, random.uniform(-9, 0.3)),
-                                         random.chance(0.9) ? 0.0 : 1.5}[sizes];
+    double radius =
+        spacing * std::array{0.5, random.uniform(0, 0.8), std::pow(10, random.uniform(-9, 0.3)),
+                             random.chance(0.9) ? 0.0 : 1.5}[sizes];
     if (shape == 1) {
       place[2] = 0;
     } else if (shape == 2) {

@@ -24,11 +24,13 @@ TEST(Refusal, NamesTheFirstBadGrain) {
         Scene scene = scatter(random, count, 0, 30, 0.5);
         scene.box = box;
         scene.radii.back() = bad;
-        EXPECT_THAT(refusal(scene), HasSubstr("grain " + std::to_string(count - 1) + " has a radius"));
+        EXPECT_THAT(refusal(scene),
+                    HasSubstr("grain " + std::to_string(count - 1) + " has a radius"));
         std::fill(scene.radii.begin() + 12, scene.radii.end(), bad);
         EXPECT_THAT(refusal(scene), HasSubstr("grain 12 has a radius"));
         scene.centers[7][2] = bad;
-        EXPECT_THAT(refusal(scene), HasSubstr(std::isfinite(bad) ? "grain 12" : "grain 7 has a centre"));
+        EXPECT_THAT(refusal(scene),
+                    HasSubstr(std::isfinite(bad) ? "grain 12" : "grain 7 has a centre"));
       }
     }
   }
@@ -49,14 +51,16 @@ TEST(Refusal, BadBoxes) {
   EXPECT_THAT(refusal({one, {1}, periodic_cube(NAN, 2), 0}), HasSubstr("origin"));
   const Box flat{{}, {{{1, 0, 0}, {0, 1, 0}, {1, 1, 0}}}, {true, true, true}};
   EXPECT_THAT(refusal({one, {1}, flat, 0}), HasSubstr("lie in one plane"));
-  EXPECT_THAT(refusal({{{1e12, 0, 0}}, {0.1}, periodic_cube(0, 1), 0}), HasSubstr("box lengths from"));
+  EXPECT_THAT(refusal({{{1e12, 0, 0}}, {0.1}, periodic_cube(0, 1), 0}),
+              HasSubstr("box lengths from"));
 }
 
 TEST(Refusal, TooManyGrains) {
   const Vec3 center{};
   const double radius = 1;
   const std::size_t count = 3'000'000'000;
-  EXPECT_THROW(find_contacts(Centers::interleaved(center.data(), count, 0), {&radius, count, 0}), Error);
+  EXPECT_THROW(find_contacts(Centers::interleaved(center.data(), count, 0), {&radius, count, 0}),
+               Error);
 }
 
 TEST(Refusal, AGrainThatReachesTooManyImages) {
@@ -67,7 +71,8 @@ TEST(Refusal, AGrainThatReachesTooManyImages) {
 TEST(Refusal, AResultLargerThanMemoryComesWithItsSize) {
   const std::size_t count = 2'000'000;
   const Scene scene{std::vector<Vec3>(count, {1, 2, 3}), std::vector(count, 0.5), {}, 0};
-  EXPECT_THAT(refusal<ResultTooLarge>(scene), HasSubstr("1999999000000 contacts need 16 TB of memory"));
+  EXPECT_THAT(refusal<ResultTooLarge>(scene),
+              HasSubstr("1999999000000 contacts need 16 TB of memory"));
 }
 
 } // namespace

@@ -18,7 +18,8 @@ std::vector<Row> rows_of(const Contacts& contacts) {
   return rows;
 }
 
-testing::AssertionResult same_rows(const std::vector<Row>& found, const std::vector<Row>& expected) {
+testing::AssertionResult same_rows(const std::vector<Row>& found,
+                                   const std::vector<Row>& expected) {
   const auto [ours, theirs] = std::ranges::mismatch(found, expected);
   if (ours == found.end() && theirs == expected.end()) {
     return testing::AssertionSuccess();
@@ -44,14 +45,16 @@ void on_each_instruction_set(const std::function<void()>& check) {
 std::size_t expect_exact(const Scene& scene) {
   const auto& [centers, radii, box, gap] = scene;
   std::vector<Row> expected = double_loop(scene);
-  const Contacts sorted = find_contacts(centers, radii, box, gap, 2, {.shifts = true, .sorted = true});
+  const Contacts sorted =
+      find_contacts(centers, radii, box, gap, 2, {.shifts = true, .sorted = true});
   EXPECT_TRUE(same_rows(rows_of(sorted), expected));
   EXPECT_EQ(count_contacts(centers, radii, box, gap, 2), expected.size());
 
   const std::vector<Row> unsorted = rows_of(find_contacts(centers, radii, box, gap, 1));
   int threads = 1;
   on_each_instruction_set([&] {
-    const Contacts found = find_contacts(scene.centers, scene.radii, scene.box, scene.gap, ++threads);
+    const Contacts found =
+        find_contacts(scene.centers, scene.radii, scene.box, scene.gap, ++threads);
     EXPECT_TRUE(same_rows(rows_of(found), unsorted)) << "with " << threads << " threads";
   });
   std::vector<Row> pairs = unsorted;

@@ -1,0 +1,159 @@
+"""Prints the benchmark tables in Markdown, and fails if an engine's count differs."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from statistics import geometric_mean
+from typing import Any
+
+import numpy as np
+
+import clouds
+import file_speed
+from clouds import Grains
+from hostile_clouds import HOSTILE
+from lammps_peer import time_lammps
+
+ROOT = Path(__file__).resolve().parent.parent
+Row = list[str]
+
+
+class Bench:
+    def __init__(self, folder: Path, count: int, seed: int) -> None:
+        self.folder, self.count, self.seed = folder, count, seed
+        self.cloud = folder / "cloud"
+
+    def load(self, recipe: clouds.Recipe, times: int = 1) -> Grains:
+        grains = clouds.make(recipe, times * self.count, self.seed)
+        grains.tofile(self.cloud)
+        return grains
+
+    def time(self, *options: str, engine: str = "graintouch") -> dict[str, Any]:
+        command = [str(ROOT / "build/bench/time_search"), engine, str(self.cloud), *options]
+        figures: dict[str, Any] = json.loads(subprocess.check_output(command))
+        return figures
+
+
+def require_agreement(name: str, counts: dict[str, int]) -> None:
+    if len(set(counts.values())) > 1:
+        sys.exit(f"the counts for {name} differ: {counts}")
+
+
+def peers(bench: Bench) -> Iterator[Row]:
+    """One core beside LAMMPS, nanoflann and CGAL, in milliseconds."""
+    yield ["Cloud", "Contacts", "LAMMPS", "nanoflann", "CGAL", "graintouch", "Ratio", "AVX2 ratio"]
+    ratios = []
+    for recipe in [None, *clouds.STANDARD]:
+        if recipe is None:
+            grains = np.loadtxt(ROOT / "data/reference_cloud.csv", delimiter=",", skiprows=1)
+            grains.tofile(bench.cloud)
+        else:
+            grains = bench.load(recipe)
+        name = "reference" if recipe is None else recipe.__name__
+        runs = {engine: bench.time(engine=engine) for engine in ("nanoflann", "cgal")}
+        lammps = time_lammps(ROOT / "build/lammps/bin/lmp", grains, bench.folder)
+        if lammps:
+            runs["lammps"] = {"ms": lammps.ms, "contacts": lammps.contacts}
+        fastest = min(run["ms"] for run in runs.values())
+        runs |= {"graintouch": bench.time(), "avx2": bench.time("--avx2")}
+        require_agreement(name, {engine: run["contacts"] for engine, run in runs.items()})
+        ratios.append([fastest / runs[engine]["ms"] for engine in ("graintouch", "avx2")])
+        yield [
+            name,
+            f"{runs['graintouch']['contacts']:,}",
+            f"{lammps.ms:.4g} ({lammps.setting})" if lammps else "refuses",
+            *(f"{runs[engine]['ms']:.4g}" for engine in ("nanoflann", "cgal", "graintouch")),
+            *(f"{ratio:.1f}" for ratio in ratios[-1]),
+        ]
+    means = [f"{geometric_mean(column):.1f}" for column in zip(*ratios, strict=True)]
+    yield ["geometric mean", "", "", "", "", bench.time()["instruction_set"], *means]
+
+
+def scaling(bench: Bench) -> Iterator[Row]:
+    """Threads, first calls, size and memory."""
+    threads = [count for count in (2, 4, 8, 16) if count <= len(os.sched_getaffinity(0))]
+    speedups = [f"{count} threads, speed-up" for count in threads]
+    yield ["Cloud", *speedups, "First call / reused", "Time a grain at 10x", "Bytes a grain"]
+    for recipe in clouds.STANDARD:
+        bench.load(recipe)
+        many = [bench.time(f"--threads={count}") for count in threads]
+        runs = [bench.time("--seconds=0.3") for _ in range(3)]
+        one = {key: np.median([run[key] for run in runs]) for key in ("ms", "first_ms")}
+        bench.load(recipe, times=10)
+        yield [
+            recipe.__name__,
+            *(f"{one['ms'] / run['ms']:.2f}" for run in many),
+            f"{one['first_ms'] / one['ms']:.2f}",
+            f"{bench.time()['ms'] / 10 / one['ms']:.2f}",
+            f"{max(run['working_bytes'] for run in runs + many) / bench.count:.0f}",
+        ]
+
+
+def hostile(bench: Bench) -> Iterator[Row]:
+    """Clouds built to be slow, on one core."""
+    yield ["Cloud", "Contacts a grain", "Time / bed", "Bytes a grain", "What it is"]
+    bench.load(clouds.bed)
+    bed_ms = bench.time()["ms"]
+    for recipe in HOSTILE:
+        bench.load(recipe)
+        run = bench.time()
+        yield [
+            recipe.__name__,
+            f"{run['contacts'] / bench.count:.1f}",
+            f"{run['ms'] / bed_ms:.1f}",
+            f"{run['working_bytes'] / bench.count:.0f}",
+            recipe.__doc__ or "",
+        ]
+
+
+def options(bench: Bench) -> Iterator[Row]:
+    """What each option costs on `bed`, on one core, in milliseconds."""
+    yield ["Call", "Time"]
+    grains = bench.load(clouds.bed)
+    edge = f"--periodic-edge={np.ptp(grains[:, 0]) + 0.5}"
+    for name, flags in {
+        "pairs": [],
+        "sorted": ["--sorted"],
+        "with overlaps": ["--overlaps"],
+        "periodic": [edge],
+        "periodic, with shifts": [edge, "--shifts"],
+        "a skin of 0.1 diameters, between searches": ["--skin=0.1"],
+    }.items():
+        yield [name, f"{bench.time(*flags)['ms']:.0f}"]
+
+
+def files(bench: Bench) -> Iterator[Row]:
+    """Reading and writing `bed` on all cores, in milliseconds."""
+    return file_speed.table(bench.load(clouds.bed), ROOT / "build/bench/time_files", bench.folder)
+
+
+def main() -> None:
+    tables: dict[str, Callable[[Bench], Iterator[Row]]] = {
+        table.__name__: table for table in (peers, scaling, hostile, options, files)
+    }
+    parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
+    parser.add_argument(
+        "tables", nargs="*", help=f"some of {', '.join(tables)}; the default is all"
+    )
+    parser.add_argument("--count", type=float, default=1e6, help="grains in each cloud")
+    parser.add_argument("--seed", type=int, default=1)
+    arguments = parser.parse_args()
+    if unknown := set(arguments.tables) - set(tables):
+        parser.error(f"there is no table named {', '.join(unknown)}")
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(Path(folder), int(arguments.count), arguments.seed)
+        for name in arguments.tables or tables:
+            print(f"\n{tables[name].__doc__}\n")
+            for number, row in enumerate(tables[name](bench)):
+                print(f"| {' | '.join(row)} |", flush=True)
+                if number == 0:
+                    print("|---" * len(row) + "|")
+
+
+if __name__ == "__main__":
+    main()
