@@ -112,7 +112,7 @@ def giants_in_a_tight_shell(rng: Generator, count: int) -> Grains:
 
 
 def loose_heap_in_a_tight_shell(rng: Generator, count: int) -> Grains:
-    """Giants spread over a tenth of their radius, with points all over the surface of their union."""
+    """Giants spread over a tenth of their radius, with points all over their outer surface."""
     heap = int(4 * np.sqrt(count))
     giants = rows(0.1 * on_unit_sphere(rng, heap), 1)
     return np.concatenate([giants, rows(1.100001 * on_unit_sphere(rng, count - heap), 0)])
@@ -123,7 +123,7 @@ def heaps_in_shells(rng: Generator, count: int) -> Grains:
     index = np.arange(count)
     in_heap = index % 3250 < 250
     offsets = on_unit_sphere(rng, count) * np.where(in_heap, 1e-8, 1.000001)[:, None]
-    return rows(3 * cubic_sites(count // 3250 + 1)[index // 3250] + offsets, 1.0 * in_heap)
+    return rows(3 * cubic_sites(count // 3250 + 1)[index // 3250] + offsets, in_heap.astype(float))
 
 
 HOSTILE: list[Recipe] = [

@@ -61,9 +61,9 @@ nlohmann::json measure(const Settings& settings) {
   const double resident_before = status_bytes("VmRSS:");
   std::vector<double> times;
   std::size_t contacts = 0;
-  for (double spent = 0; times.size() < 3 || spent < 1000 * settings.seconds;
-       spent += times.back()) {
-    times.push_back(milliseconds([&] { contacts = search(); }));
+  double spent = 0;
+  while (times.size() < 3 || spent < 1000 * settings.seconds) {
+    spent += times.emplace_back(milliseconds([&] { contacts = search(); }));
   }
   return {{"contacts", contacts},
           {"first_ms", times.front()},

@@ -91,6 +91,7 @@ std::vector<std::uint32_t> order_by_id(const Array<std::int64_t>& ids) {
     return order;
   }
   std::vector<std::pair<std::int64_t, std::uint32_t>> sorted;
+  sorted.reserve(ids.size());
   for (std::uint32_t row = 0; row < ids.size(); ++row) {
     sorted.emplace_back(ids[row], row);
   }

@@ -68,7 +68,7 @@ private:
   std::string_view take_value(const char*& at) const {
     const char* const begin = at;
     const std::string_view field = take_any_field(at);
-    const std::size_t comment = *begin == '"' ? std::string_view::npos : field.find('#');
+    const std::size_t comment = *begin == '"' ? std::string_view::npos : field.find('#', 1);
     at = comment == std::string_view::npos ? at : field.data() + comment;
     return trim(field.substr(0, comment));
   }

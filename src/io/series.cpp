@@ -50,7 +50,7 @@ std::vector<std::filesystem::path> list_series(const std::vector<std::filesystem
   if (files.empty()) {
     throw Error("no file was given");
   }
-  std::ranges::stable_sort(files, {}, numeric_key);
+  std::ranges::sort(files, {}, numeric_key);
   return files;
 }
 

@@ -80,6 +80,12 @@ std::optional<double> to_number(std::string_view text, char decimal_mark) {
   if (text.starts_with('+') && !text.starts_with("+-")) {
     text.remove_prefix(1);
   }
+  if (constexpr std::string_view typeset_minus = "−"; text.starts_with(typeset_minus)) {
+    text.remove_prefix(typeset_minus.size());
+    const auto size =
+        !text.empty() && is_digit(text[0]) ? to_number(text, decimal_mark) : std::nullopt;
+    return size ? std::optional(-*size) : std::nullopt;
+  }
   double value = 0;
   const char* const end = text.data() + text.size();
   const auto parsed = fast_float::from_chars_advanced(

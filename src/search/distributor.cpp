@@ -65,7 +65,9 @@ double load(const Query& query, const Precision precision, std::size_t first,
       max_radius = std::max(max_radius, radii[first + row]);
     }
   } else {
-#pragma omp simd simdlen(1) // Vectorizing across strided grains is slower than within one.
+#ifndef __clang__ // GCC would vectorize across the strided grains, which is slower.
+#pragma omp simd simdlen(1)
+#endif
     for (std::size_t row = 0; row < records.size(); ++row) {
       records[row] = stored<Real>(precision, centers[first + row], radii[first + row]);
     }

@@ -22,7 +22,7 @@ void write_rows(Contacts& result, std::size_t at, std::span<const Pair> pairs,
 class OrderedOutput {
 public:
   /// Thrown when the rows outgrow the result, or one task's rows outgrow a batch.
-  struct Overflow {};
+  struct Overflow : std::exception {};
 
   class Batch {
   public:

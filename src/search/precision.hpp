@@ -6,7 +6,7 @@
 namespace graintouch::search {
 
 /// Thrown when floats turn out too coarse for a cloud. The search then starts again in doubles.
-struct TooCoarse {};
+struct TooCoarse : std::exception {};
 
 /// How a tree stores lengths. The default is the caller's own doubles, on which a test is the
 /// predicate itself. Floats are twice as quick: their radii are padded so that no contact is lost,

@@ -28,12 +28,13 @@ template <class Search> auto Searcher::with_tree(const Query& query, const Searc
   if (tree_.precision.floats) {
     try {
       float_builder_.build(query, tree_);
-      if (count_images(query.lattice, reach()) <= max_float_images) {
-        return search();
+      if (count_images(query.lattice, reach()) > max_float_images) {
+        throw TooCoarse();
       }
+      return search();
     } catch (const TooCoarse&) {
+      tree_.precision = {};
     }
-    tree_.precision = {};
   }
   double_builder_.build(query, tree_);
   check_image_count(query, reach());

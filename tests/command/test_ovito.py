@@ -20,9 +20,9 @@ def test_ovito_opens_our_trajectories(name, ending):
     assert np.asarray(data.particles["Radius"]) == pytest.approx(expected["radius"])
     coordination = next(key for key in data.particles if key.lower() == "coordination")
     assert np.array_equal(data.particles[coordination], expected["coordination"])
-    assert pytest.approx(
-        np.array([*found["box"]["cell"], found["box"]["origin"]])
-    ) == data.cell[...].T
+    assert (
+        pytest.approx(np.array([*found["box"]["cell"], found["box"]["origin"]])) == data.cell[...].T
+    )
     assert list(data.cell.pbc) == [axis in found["periodic"] for axis in "xyz"]
 
 
