@@ -86,7 +86,12 @@ void Job::run(const std::function<void(const Frame&, Summary&)>& work) {
   const ProgressLine progress(is_range());
   for (bool first = true; trajectory_.next(frame_); first = false) {
     Summary summary(frame_, common_.gap);
-    work(frame_, summary);
+    try {
+      work(frame_, summary);
+    } catch (const Error& error) {
+      throw Error(
+          fmt::format("{}, frame {}: {}", frame_.source.file, frame_.source.frame, error.what()));
+    }
     commit(true);
     if (!is_range()) {
       commit(false);

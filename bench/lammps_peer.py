@@ -19,20 +19,25 @@ class Timing:
     setting: str
 
 
-def _size_classes(radii: Grains) -> list[list[float]]:
-    """Upper diameters of the `multi` classes to try. The empty list stands for `bin`."""
-    diameters = 2 * radii
-    smallest, largest = float(diameters.min()), float(diameters.max())
+def _settings(radii: Grains) -> list[tuple[str, str]]:
+    """A label and the commands of each neighbour setting to try."""
+    diameters = np.sort(2 * radii)
+    smallest, largest = diameters[0], diameters[-1]
     if largest < 1.5 * smallest:
-        return [[]]
-    ordered = np.sort(diameters)
-    below_widest_jump = float(ordered[np.argmax(ordered[1:] / ordered[:-1])])
-    if largest > 2 * below_widest_jump > 2 * np.median(ordered):
-        inner = [[below_widest_jump], [float(np.quantile(ordered, 0.7)), below_widest_jump]]
+        return [
+            (f"bins of {width} d", f"neighbor 0 bin\nneigh_modify binsize {width * largest}")
+            for width in (0.5, 1.001, 2, 4)
+        ]
+    below_jump = diameters[np.argmax(diameters[1:] / diameters[:-1])]
+    if largest > 2 * below_jump >= 2 * np.median(diameters):
+        # A wider class of fines has fewer, fuller bins.
+        inner = [[below_jump * width] for width in (1, 1.5, 2, 3) if below_jump * width < largest]
     else:
-        inner = [list(np.geomspace(smallest, largest, count + 1)[1:-1]) for count in (3, 4, 6)]
-        inner += [list(np.quantile(ordered, q)) for q in ([0.9, 0.995], [0.8, 0.97, 0.998])]
-    return [[1.000001 * float(d) for d in (*limits, largest)] for limits in inner]
+        inner = [list(np.geomspace(smallest, largest, count + 1)[1:-1]) for count in (2, 3, 4)]
+        inner += [list(np.quantile(diameters, q)) for q in ([0.9, 0.995], [0.97, 0.999])]
+    classes = [[str(1.000001 * limit) for limit in (*limits, largest)] for limits in inner]
+    multi = "neighbor 0 multi\nneigh_modify collection/interval"
+    return [(f"{len(one)} classes", f"{multi} {len(one)} {' '.join(one)}") for one in classes]
 
 
 def _write_data(path: Path, grains: Grains) -> None:
@@ -45,13 +50,7 @@ def _write_data(path: Path, grains: Grains) -> None:
     np.savetxt(path, rows, fmt=layout, header=header + "\nAtoms\n", comments="")
 
 
-def _script(data: Path, classes: list[float], builds: int) -> str:
-    limits = " ".join(map(repr, classes))
-    neighbours = (
-        f"neighbor 0 multi\nneigh_modify collection/interval {len(classes)} {limits}"
-        if classes
-        else "neighbor 0 bin"
-    )
+def _script(data: Path, neighbours: str, builds: int) -> str:
     # The first run sorts the atoms, so the second times builds alone.
     return f"""units lj
 atom_style sphere
@@ -73,10 +72,10 @@ def time_lammps(program: Path, grains: Grains, folder: Path) -> Timing | None:
     _write_data(data, grains)
     builds = max(BUILDS, 500_000 // len(grains))
     timings = []
-    for classes in _size_classes(grains[:, 3]):
+    for setting, neighbours in _settings(grains[:, 3]):
         output = subprocess.run(
             [program, "-log", "none"],
-            input=_script(data, classes, builds),
+            input=_script(data, neighbours, builds),
             capture_output=True,
             text=True,
             check=False,
@@ -86,6 +85,5 @@ def time_lammps(program: Path, grains: Grains, folder: Path) -> Timing | None:
             continue
         seconds = float(re.findall(r"^Neigh +\| \S+ +\| (\S+)", output, re.MULTILINE)[-1])
         contacts = int(re.findall(r"Total # of neighbors = (\d+)", output)[-1])
-        setting = f"multi, {len(classes)} classes" if classes else "bin"
         timings.append(Timing(1000 * seconds / builds, contacts, setting))
     return min(timings, key=lambda timing: timing.ms, default=None)

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "io/draft.hpp"
+#include "io/problem.hpp"
 
 namespace graintouch::io {
 
@@ -39,6 +40,17 @@ void choose_vtk_columns(std::vector<NamedArray>& arrays, Draft& draft);
 
 /// Adds `count` grains to the draft. Its columns are the arrays' components, in order.
 void add_grains_from(const std::vector<NamedArray>& arrays, std::size_t count, Draft& draft);
+
+/// Runs a reader that counts its own lines, and only when a problem needs one.
+template <class Reader> void read_whole_file(std::string_view file, Draft& draft) {
+  Reader reader(file);
+  try {
+    reader.read(draft);
+  } catch (Problem& problem) {
+    problem.line = reader.line();
+    throw;
+  }
+}
 
 /// The `at`th of some binary numbers.
 double number_at(const StoredNumbers& numbers, std::size_t at);

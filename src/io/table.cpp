@@ -85,6 +85,21 @@ Header header_from(std::string_view line, std::uint64_t number) {
   return header;
 }
 
+/// Tells a title such as "Time 0.5 Step 100" from a row of data, by the header that follows it.
+bool is_title_above_header(std::string_view line, std::string_view later) {
+  const Fields fields = split_row(line, delimiter_of(line));
+  if (fields.size() >= 4 && count_numbers(fields) == fields.size()) {
+    return false;
+  }
+  for (int ahead = 0; ahead < 20; ++ahead) {
+    const std::string_view next = trim(take_line(later));
+    if (!is_blank_row(next, ' ') && !looks_like_data(next) && header_from(next, 0).names_position) {
+      return true;
+    }
+  }
+  return false;
+}
+
 /// Adds a row of units, as in "mm, mm, mm, um", to the names above it.
 bool add_units(std::string_view line, Header& header) {
   Fields units = split(line, header.delimiter);
@@ -116,7 +131,8 @@ Header take_preamble(Input& input, Source& source) {
     if (!blank) {
       const bool comment = is_comment_mark(line[0]);
       const bool after_header = header.names_position && !header.in_comment;
-      if (!comment && looks_like_data(line)) {
+      if (!comment && looks_like_data(line) &&
+          (after_header || !is_title_above_header(line, text))) {
         break;
       }
       const bool units = header.names_position && add_units(line.substr(comment ? 1 : 0), header);

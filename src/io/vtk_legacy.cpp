@@ -184,13 +184,7 @@ bool is_vtk_legacy(std::string_view head) {
 }
 
 void read_vtk_legacy(Input& input, Draft* draft) {
-  LegacyReader reader(input.take_all());
-  try {
-    reader.read(*draft);
-  } catch (Problem& problem) {
-    problem.line = reader.line();
-    throw;
-  }
+  read_whole_file<LegacyReader>(input.take_all(), *draft);
 }
 
 } // namespace graintouch::io

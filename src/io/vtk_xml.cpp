@@ -120,13 +120,7 @@ private:
 bool is_vtk_xml(std::string_view head) { return contains(head.substr(0, 2000), "<VTKFile"); }
 
 void read_vtk_xml(Input& input, Draft* draft) {
-  XmlReader reader(input.take_all());
-  try {
-    reader.read(*draft);
-  } catch (Problem& problem) {
-    problem.line = reader.line();
-    throw;
-  }
+  read_whole_file<XmlReader>(input.take_all(), *draft);
 }
 
 } // namespace graintouch::io

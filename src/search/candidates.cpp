@@ -126,9 +126,9 @@ bool Candidates::find(Searcher& searcher, const Query& query, double skin,
   }
   const std::size_t count = candidates_.pairs.size();
   resize_rows(result, count, query.with_shifts);
-  output_.start(result, divide_up(count, rows_per_task));
-  parallel_ranges(query.threads, count, rows_per_task, [&](std::size_t begin, std::size_t end) {
-    auto batch = output_.take_batch();
+  const auto filter_task = [&](std::size_t task, int /*worker*/, OrderedOutput::Batch& batch) {
+    const std::size_t begin = task * rows_per_task;
+    const std::size_t end = std::min(begin + rows_per_task, count);
     constexpr std::size_t step = 512;
     std::array<Pair, step> pairs;
     std::array<Shift, step> shifts;
@@ -137,11 +137,10 @@ bool Candidates::find(Searcher& searcher, const Query& query, double skin,
       const std::size_t kept = query.lattice.periodic()
                                    ? filter<true>(query, first, last, pairs.data(), shifts.data())
                                    : filter<false>(query, first, last, pairs.data(), shifts.data());
-      batch->append({pairs.data(), kept}, {shifts.data(), query.lattice.periodic() ? kept : 0});
+      batch.append({pairs.data(), kept}, {shifts.data(), query.lattice.periodic() ? kept : 0});
     }
-    output_.finish_task(begin / rows_per_task, std::move(batch));
-  });
-  resize_rows(result, output_.rows(), query.with_shifts);
+  };
+  output_.collect(query.threads, divide_up(count, rows_per_task), result, filter_task);
   return stale;
 }
 

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "core/memory.hpp"
+#include "core/parallel.hpp"
 
 namespace graintouch::search {
 namespace {
@@ -45,15 +46,32 @@ void OrderedOutput::Batch::append(std::span<const Pair> pairs, std::span<const S
   size_ = size;
 }
 
-void OrderedOutput::start(Contacts& result, std::size_t tasks) {
+void OrderedOutput::collect(int threads, std::size_t tasks, Contacts& result,
+                            const std::function<void(std::size_t, int, Batch&)>& body) {
   result_ = &result;
   parked_.clear();
   parked_.resize(tasks);
   next_task_ = rows_placed_ = rows_found_ = 0;
+  failed_ = false;
+  parallel_for(threads, tasks, [&](std::size_t task, int worker) {
+    try {
+      std::unique_ptr<Batch> batch = take_batch(task, 4 * static_cast<std::size_t>(threads));
+      body(task, worker, *batch);
+      finish_task(task, std::move(batch));
+    } catch (...) {
+      const std::scoped_lock lock(mutex_);
+      failed_ = true;
+      advanced_.notify_all();
+      throw;
+    }
+  });
+  resize_rows(result, rows_placed_, !result.shifts.empty());
 }
 
-std::unique_ptr<OrderedOutput::Batch> OrderedOutput::take_batch() {
-  const std::scoped_lock lock(mutex_);
+std::unique_ptr<OrderedOutput::Batch> OrderedOutput::take_batch(std::size_t task,
+                                                                std::size_t most_ahead) {
+  std::unique_lock lock(mutex_);
+  advanced_.wait(lock, [&] { return task <= next_task_ + most_ahead || failed_; });
   if (spare_.empty()) {
     spare_.push_back(std::make_unique<Batch>());
   }
@@ -76,6 +94,7 @@ void OrderedOutput::finish_task(std::size_t task, std::unique_ptr<Batch> batch) 
     const std::size_t at = rows_placed_;
     rows_placed_ += ready->size_;
     lock.unlock();
+    advanced_.notify_all();
     write_rows(*result_, at, {ready->rows_.pairs.data(), ready->size_}, ready->rows_.shifts);
     lock.lock();
     spare_.push_back(std::move(ready));

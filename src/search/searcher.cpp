@@ -42,18 +42,16 @@ template <class Search> auto Searcher::with_tree(const Query& query, const Searc
 }
 
 bool Searcher::collect_in_one_pass(const Query& query, Contacts& result) {
-  output_.start(result, tree_.blocks.size());
   try {
-    parallel_for(query.threads, tree_.blocks.size(), [&](std::size_t block, int worker) {
-      auto batch = output_.take_batch();
-      workers_[worker].find(query, tree_, std::uint32_t(block),
-                            [&](auto pairs, auto shifts) { batch->append(pairs, shifts); });
-      output_.finish_task(block, std::move(batch));
-    });
+    output_.collect(query.threads, tree_.blocks.size(), result,
+                    [&](std::size_t block, int worker, auto& batch) {
+                      workers_[worker].find(
+                          query, tree_, std::uint32_t(block),
+                          [&](auto pairs, auto shifts) { batch.append(pairs, shifts); });
+                    });
   } catch (const OrderedOutput::Overflow&) {
     return false;
   }
-  resize_rows(result, output_.rows(), !result.shifts.empty());
   return true;
 }
 

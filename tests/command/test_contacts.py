@@ -74,7 +74,10 @@ def test_the_output_does_not_depend_on_threads():
         (["--periodic", "xy"], "--periodic needs --box"),
         (["--periodic", "q"], "letters x, y and z"),
         (["--box", "1,2"], "--box takes"),
-        (["--box", "0,0,0,1,1,1", "--periodic", "xyz"], "periodic in x, so its edge"),
+        (
+            ["--box", "0,0,0,1,1,1", "--periodic", "xyz"],
+            "cloud.csv, frame 0: the box is periodic in x",
+        ),
         (["--threads", "-2"], "threads must be"),
         (["--frame", "soon"], "no choice of frames"),
         (["--types", "1"], "needs a type column"),

@@ -27,6 +27,7 @@ SAVED_AS = {
     "no last line end": CLEAN.rstrip(),
     "trailing delimiters": CLEAN.replace("\n", ",,\n"),
     "titles": "sep=,\nRun 12 of 2026, bed A\n,,,\n\n" + CLEAN,
+    "titles with numbers": "Time 0.5 Step 100\n2026 1 4\n" + CLEAN,
     "empty rows": CLEAN.replace("\n", "\n\n,,,\n  \n"),
     "comments": "# made by hand\n" + CLEAN.replace("75\n", "75 # first\n# second\n"),
     "header in a comment": "# seed 3\n# X Y Z Diameter\n" + DIAMETERS.replace(",", " "),
