@@ -17,7 +17,7 @@ import clouds
 import file_speed
 from clouds import Grains
 from hostile_clouds import HOSTILE
-from lammps_peer import time_lammps
+from lammps_peer import TUNED, time_lammps
 
 ROOT = Path(__file__).resolve().parent.parent
 Row = list[str]
@@ -46,7 +46,8 @@ def require_agreement(name: str, counts: dict[str, int]) -> None:
 
 def peers(bench: Bench) -> Iterator[Row]:
     """One core beside LAMMPS, nanoflann and CGAL, in milliseconds."""
-    yield ["Cloud", "Contacts", "LAMMPS", "nanoflann", "CGAL", "graintouch", "Ratio", "AVX2 ratio"]
+    engines = ["LAMMPS", "LAMMPS, bin size tuned", "nanoflann", "CGAL", "graintouch"]
+    yield ["Cloud", "Contacts", *engines, "Ratio", "Ratio on AVX2", "Ratio with tuned bins"]
     ratios = []
     for recipe in [None, *clouds.STANDARD]:
         if recipe is None:
@@ -56,22 +57,25 @@ def peers(bench: Bench) -> Iterator[Row]:
             grains = bench.load(recipe)
         name = "reference" if recipe is None else recipe.__name__
         runs = {engine: bench.time(engine=engine) for engine in ("nanoflann", "cgal")}
-        lammps = time_lammps(ROOT / "build/lammps/bin/lmp", grains, bench.folder)
-        if lammps:
-            runs["lammps"] = {"ms": lammps.ms, "contacts": lammps.contacts}
-        fastest = min(run["ms"] for run in runs.values())
-        runs |= {"graintouch": bench.time(), "avx2": bench.time("--avx2")}
-        require_agreement(name, {engine: run["contacts"] for engine, run in runs.items()})
-        ratios.append([fastest / runs[engine]["ms"] for engine in ("graintouch", "avx2")])
+        timings = time_lammps(ROOT / "build/lammps/bin/lmp", grains, bench.folder)
+        usual = [timing for timing in timings if not timing.setting.startswith(TUNED)][:1]
+        tuned = [timing for timing in timings if timing.setting.startswith(TUNED)][:1]
+        fastest = min([run["ms"] for run in runs.values()] + [timing.ms for timing in usual])
+        fastest_tuned = min([fastest] + [timing.ms for timing in tuned])
+        ours, avx2 = runs["graintouch"], runs["avx2"] = bench.time(), bench.time("--avx2")
+        counts = {engine: run["contacts"] for engine, run in runs.items()}
+        require_agreement(name, counts | {timing.setting: timing.contacts for timing in timings})
+        ratios.append([fastest / ours["ms"], fastest / avx2["ms"], fastest_tuned / ours["ms"]])
         yield [
             name,
-            f"{runs['graintouch']['contacts']:,}",
-            f"{lammps.ms:.4g} ({lammps.setting})" if lammps else "refuses",
+            f"{ours['contacts']:,}",
+            f"{usual[0].ms:.4g} ({usual[0].setting})" if usual else "refuses",
+            f"{tuned[0].ms:.4g} ({tuned[0].setting})" if tuned else "",
             *(f"{runs[engine]['ms']:.4g}" for engine in ("nanoflann", "cgal", "graintouch")),
             *(f"{ratio:.1f}" for ratio in ratios[-1]),
         ]
     means = [f"{geometric_mean(column):.1f}" for column in zip(*ratios, strict=True)]
-    yield ["geometric mean", "", "", "", "", bench.time()["instruction_set"], *means]
+    yield ["geometric mean", "", "", "", "", "", ours["instruction_set"], *means]
 
 
 def scaling(bench: Bench) -> Iterator[Row]:

@@ -10,6 +10,7 @@ import numpy as np
 from clouds import Grains
 
 BUILDS = 3
+TUNED = "bins of"
 
 
 @dataclass(frozen=True)
@@ -24,17 +25,18 @@ def _settings(radii: Grains) -> list[tuple[str, str]]:
     diameters = np.sort(2 * radii)
     smallest, largest = diameters[0], diameters[-1]
     if largest < 1.5 * smallest:
-        return [
-            (f"bins of {width} d", f"neighbor 0 bin\nneigh_modify binsize {width * largest}")
-            for width in (0.5, 1.001, 2, 4)
+        tuned = "neighbor 0 bin\nneigh_modify binsize"
+        widths = [
+            (f"{TUNED} {width:.0f} d", f"{tuned} {width * largest}") for width in (1.001, 2, 4)
         ]
+        return [("bin", "neighbor 0 bin"), *widths]
     below_jump = diameters[np.argmax(diameters[1:] / diameters[:-1])]
     if largest > 2 * below_jump >= 2 * np.median(diameters):
         # A wider class of fines has fewer, fuller bins.
-        inner = [[below_jump * width] for width in (1, 1.5, 2, 3) if below_jump * width < largest]
+        inner = [[below_jump * width] for width in (1, 2, 3) if below_jump * width < largest]
     else:
-        inner = [list(np.geomspace(smallest, largest, count + 1)[1:-1]) for count in (2, 3, 4)]
-        inner += [list(np.quantile(diameters, q)) for q in ([0.9, 0.995], [0.97, 0.999])]
+        inner = [list(np.geomspace(smallest, largest, count + 1)[1:-1]) for count in (3, 4)]
+        inner += [list(np.quantile(diameters, q)) for q in ([0.9, 0.995], [0.8, 0.97, 0.998])]
     classes = [[str(1.000001 * limit) for limit in (*limits, largest)] for limits in inner]
     multi = "neighbor 0 multi\nneigh_modify collection/interval"
     return [(f"{len(one)} classes", f"{multi} {len(one)} {' '.join(one)}") for one in classes]
@@ -66,8 +68,8 @@ run {builds}
 """
 
 
-def time_lammps(program: Path, grains: Grains, folder: Path) -> Timing | None:
-    """The fastest setting's time for one build, or None if LAMMPS refuses the cloud."""
+def time_lammps(program: Path, grains: Grains, folder: Path) -> list[Timing]:
+    """The time of one build with each setting that LAMMPS accepts, fastest first."""
     data = folder / "cloud.data"
     _write_data(data, grains)
     builds = max(BUILDS, 500_000 // len(grains))
@@ -86,4 +88,4 @@ def time_lammps(program: Path, grains: Grains, folder: Path) -> Timing | None:
         seconds = float(re.findall(r"^Neigh +\| \S+ +\| (\S+)", output, re.MULTILINE)[-1])
         contacts = int(re.findall(r"Total # of neighbors = (\d+)", output)[-1])
         timings.append(Timing(1000 * seconds / builds, contacts, setting))
-    return min(timings, key=lambda timing: timing.ms, default=None)
+    return sorted(timings, key=lambda timing: timing.ms)
