@@ -1,14 +1,21 @@
 #include "job.hpp"
 
-#include <set>
-
 #include <fmt/core.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace graintouch::app {
 namespace {
 
 bool is_numbered(const std::string& output) { return output.find('*') != std::string::npos; }
+
+std::optional<std::pair<std::uint64_t, std::uint64_t>> identity_of(const char* file) {
+  struct stat status{};
+  if (stat(file, &status) != 0 || !S_ISREG(status.st_mode)) {
+    return std::nullopt;
+  }
+  return std::pair(status.st_dev, status.st_ino);
+}
 
 /// A line on the terminal that the next output wipes.
 class ProgressLine {
@@ -33,11 +40,13 @@ private:
 
 } // namespace
 
-Job::Job(const Common& common, const std::vector<std::string>& outputs,
-         const std::vector<std::string>& other_inputs)
-    : common_(common), trajectory_({common.files.begin(), common.files.end()}, common.read),
-      inputs_(trajectory_.files()) {
-  inputs_.insert(inputs_.end(), other_inputs.begin(), other_inputs.end());
+Job::Job(const Common& common, const std::vector<std::string>& outputs)
+    : common_(common), trajectory_({common.files.begin(), common.files.end()}, common.read) {
+  for (const std::filesystem::path& input : trajectory_.files()) {
+    if (const auto identity = identity_of(input == "-" ? "/dev/stdin" : input.c_str())) {
+      inputs_.insert(*identity);
+    }
+  }
   std::set<std::filesystem::path> distinct;
   for (const std::string& output : outputs) {
     if (output.empty()) {
@@ -55,10 +64,8 @@ Job::Job(const Common& common, const std::vector<std::string>& outputs,
 }
 
 void Job::open(const std::string& output, const std::string& file) {
-  for (const std::filesystem::path& input : inputs_) {
-    if (std::error_code missing; equivalent(input == "-" ? "/dev/stdin" : input, file, missing)) {
-      throw Error(fmt::format("{}: this is an input, and the output would replace it", file));
-    }
+  if (const auto identity = identity_of(file.c_str()); identity && inputs_.contains(*identity)) {
+    throw Error(fmt::format("{}: this is an input, and the output would replace it", file));
   }
   writers_.try_emplace(output, file, common_.read.threads);
 }
@@ -83,7 +90,7 @@ void Job::commit(bool numbered) {
 }
 
 void Job::run(const std::function<void(const Frame&, Summary&)>& work) {
-  const ProgressLine progress(is_range());
+  const ProgressLine progress(trajectory_.is_range());
   for (bool first = true; trajectory_.next(frame_); first = false) {
     Summary summary(frame_, common_.gap);
     try {
@@ -93,7 +100,7 @@ void Job::run(const std::function<void(const Frame&, Summary&)>& work) {
           fmt::format("{}, frame {}: {}", frame_.source.file, frame_.source.frame, error.what()));
     }
     commit(true);
-    if (!is_range()) {
+    if (!trajectory_.is_range()) {
       commit(false);
     }
     progress.wipe();

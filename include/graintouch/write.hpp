@@ -34,9 +34,6 @@ public:
   /// box the shifts.
   void add_contacts(const Frame& frame, const Contacts& contacts);
 
-  /// Equally long columns as .csv. Further calls add rows under the same header.
-  void add_table(const std::vector<Column>& columns);
-
   void commit();
 
 private:

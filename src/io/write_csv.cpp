@@ -15,14 +15,11 @@ std::string as_cell(std::string_view text) {
 
 } // namespace
 
-void write_csv(OutputFile& out, std::vector<Cells> table, std::size_t rows, bool with_header,
-               int threads) {
+void write_csv(OutputFile& out, std::vector<Cells> table, std::size_t rows, int threads) {
   for (Cells& cells : table) {
     std::ranges::transform(cells.words, cells.words.begin(), as_cell);
   }
-  if (with_header) {
-    out.write(fmt::format("{}\n", fmt::join(column_names(table), ",")));
-  }
+  out.write(fmt::format("{}\n", fmt::join(column_names(table), ",")));
   write_rows(out, table, rows, ',', threads);
 }
 

@@ -103,7 +103,7 @@ void Writer::add_grains(const Frame& frame, const std::vector<Column>& results) 
   state.start_frame();
   std::vector<Cells> table = grain_table(frame, results);
   switch (state.format) {
-  case Format::csv: return io::write_csv(state.out, table, frame.size(), true, state.threads);
+  case Format::csv: return io::write_csv(state.out, table, frame.size(), state.threads);
   case Format::dump: return io::write_lammps_dump(state.out, frame, table, state.threads);
   case Format::xyz: return io::write_xyz(state.out, frame, table, state.threads);
   case Format::vtp:
@@ -147,19 +147,8 @@ void Writer::add_contacts(const Frame& frame, const Contacts& contacts) {
   if (lines) {
     io::write_vtp(state.out, points, true, table);
   } else {
-    io::write_csv(state.out, table, rows, true, state.threads);
+    io::write_csv(state.out, table, rows, state.threads);
   }
-}
-
-void Writer::add_table(const std::vector<Column>& columns) {
-  State& state = *state_;
-  if (state.format != Format::csv || columns.empty()) {
-    throw Error(fmt::format("{}: a table has columns, and is written as .csv", state.name));
-  }
-  std::vector<Cells> table;
-  add_columns(columns, rows_of(columns[0]), table);
-  io::write_csv(state.out, table, rows_of(columns[0]), !std::exchange(state.used, true),
-                state.threads);
 }
 
 void Writer::commit() { state_->out.commit(); }

@@ -110,8 +110,8 @@ void Searcher::collect(const Query& query, std::size_t bytes_per_row, Contacts& 
   result = {};
   std::vector<std::uint64_t> starts = count_blocks(query, rows_that_fit(), bytes_per_row);
   const std::uint64_t rows = std::reduce(starts.begin(), starts.end());
-  resize_rows(result, rows + rows / 16,
-              with_shifts); // With this much room, a repeat takes one pass.
+  // With room to spare, a repeat takes one pass.
+  resize_rows(result, rows + rows / 16, with_shifts);
   resize_rows(result, rows, with_shifts);
   std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), std::uint64_t{0});
   parallel_for(query.threads, tree_.blocks.size(), [&](std::size_t block, int worker) {
