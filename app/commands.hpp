@@ -18,8 +18,24 @@ struct ContactsArguments {
   std::string grains_file;
 };
 
+struct AnalyzeArguments {
+  AnalysisOptions options;
+  std::string folder;
+  std::string grains_file;
+};
+
+struct AuditArguments {
+  std::optional<SectorGrid> grid;
+  std::string pairs_file;
+  std::string pair_columns;
+  std::string findings_file;
+  std::string splits_file;
+};
+
+int run_analyze(const Common& common, AnalyzeArguments arguments);
+int run_audit(const Common& common, const AuditArguments& arguments);
 int run_contacts(Common common, const ContactsArguments& arguments);
-int run_convert(const Common& common, const std::string& output_file);
+int run_convert(Common common, const std::string& output_file);
 int run_demo(const Common& common);
 
 } // namespace graintouch::app

@@ -5,7 +5,9 @@ namespace graintouch::app {
 int run_contacts(Common common, const ContactsArguments& arguments) {
   const bool listed = !arguments.pairs_file.empty();
   common.read.sort_by_id = listed;
-  Job job(common, {arguments.pairs_file, arguments.grains_file});
+  common.read.slack = false;
+  Job job(common);
+  job.add_outputs({arguments.pairs_file, arguments.grains_file});
   ContactFinder finder(common.read.threads);
   job.run([&](const Frame& frame, Summary& summary) {
     if (!listed && arguments.grains_file.empty()) {

@@ -2,8 +2,10 @@
 
 namespace graintouch::app {
 
-int run_convert(const Common& common, const std::string& output_file) {
-  Job job(common, {output_file});
+int run_convert(Common common, const std::string& output_file) {
+  common.read.slack = false;
+  Job job(common);
+  job.add_outputs({output_file});
   job.run(
       [&](const Frame& frame, Summary& /*summary*/) { job.writer(output_file).add_grains(frame); });
   return 0;

@@ -40,13 +40,20 @@ private:
 
 } // namespace
 
-Job::Job(const Common& common, const std::vector<std::string>& outputs)
+Job::Job(const Common& common)
     : common_(common), trajectory_({common.files.begin(), common.files.end()}, common.read) {
-  for (const std::filesystem::path& input : trajectory_.files()) {
+  protect(trajectory_.files());
+}
+
+void Job::protect(const std::vector<std::filesystem::path>& inputs) {
+  for (const std::filesystem::path& input : inputs) {
     if (const auto identity = identity_of(input == "-" ? "/dev/stdin" : input.c_str())) {
       inputs_.insert(*identity);
     }
   }
+}
+
+void Job::add_outputs(const std::vector<std::string>& outputs) {
   std::set<std::filesystem::path> distinct;
   for (const std::string& output : outputs) {
     if (output.empty()) {
@@ -78,6 +85,30 @@ Writer& Job::writer(const std::string& output) {
   return writers_.at(output);
 }
 
+void Job::add_rows(const std::string& output, Table table) {
+  if (output.empty()) {
+    return;
+  }
+  if (is_range()) {
+    const auto [timestep, time] =
+        moments_ ? *moments_
+                 : moments_.emplace(frame_.timestep.has_value(), frame_.time.has_value());
+    const auto prepend = [&, rows = std::views::iota(std::size_t{0}, table[0].size())](
+                             const char* name, auto value) {
+      table.insert(table.begin(),
+                   column_of(name, rows, [=](std::size_t /*row*/) { return value; }));
+    };
+    if (time) {
+      prepend("time", frame_.time.value_or(std::numeric_limits<double>::quiet_NaN()));
+    }
+    if (timestep) {
+      prepend("timestep", frame_.timestep.value_or(-1));
+    }
+    prepend("frame", frame_.source.frame);
+  }
+  writer(output).add_table(table);
+}
+
 void Job::commit(bool numbered) {
   for (auto entry = writers_.begin(); entry != writers_.end();) {
     if (is_numbered(entry->first) == numbered) {
@@ -89,7 +120,8 @@ void Job::commit(bool numbered) {
   }
 }
 
-void Job::run(const std::function<void(const Frame&, Summary&)>& work) {
+void Job::run(const std::function<void(const Frame&, Summary&)>& work,
+              const std::function<void(Summary&)>& close) {
   const ProgressLine progress(trajectory_.is_range());
   for (bool first = true; trajectory_.next(frame_); first = false) {
     Summary summary(frame_, common_.gap);
@@ -108,7 +140,16 @@ void Job::run(const std::function<void(const Frame&, Summary&)>& work) {
     summary.print(common_.json, output_is_taken_);
     progress.show(frame_.source.frame, trajectory_.progress());
   }
+  Summary closing;
+  if (close && is_range()) {
+    close(closing);
+  }
   commit(false);
+  if (close && is_range() && !common_.json) {
+    progress.wipe();
+    std::fputs("\n", output_is_taken_ ? stderr : stdout);
+    closing.print(false, output_is_taken_);
+  }
 }
 
 } // namespace graintouch::app

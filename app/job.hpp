@@ -11,15 +11,25 @@ namespace graintouch::app {
 /// One command's pass over its frames: reading, progress, summaries and output files.
 class Job {
 public:
+  explicit Job(const Common& common);
+
+  [[nodiscard]] bool is_range() const { return trajectory_.is_range(); }
+
+  /// Names further inputs, which no output may replace.
+  void protect(const std::vector<std::filesystem::path>& inputs);
   /// Refuses outputs that would replace an input or each other. Empty names are no outputs.
-  Job(const Common& common, const std::vector<std::string>& outputs);
+  void add_outputs(const std::vector<std::string>& outputs);
 
   /// Calls `work` for each frame and prints its summary. The files appear once all have gone well,
-  /// except that a name with `*` gets each frame's file as it is done.
-  void run(const std::function<void(const Frame&, Summary&)>& work);
+  /// except that a name with `*` gets each frame's file as it is done. `close` words what follows a
+  /// range of frames in text.
+  void run(const std::function<void(const Frame&, Summary&)>& work,
+           const std::function<void(Summary&)>& close = {});
 
   /// The writer of one of the outputs, for the frame at hand.
   Writer& writer(const std::string& output);
+  /// Adds a table to an output, if it has a name. Over a range, each row starts with its frame.
+  void add_rows(const std::string& output, Table table);
 
 private:
   void open(const std::string& output, const std::string& file);
@@ -31,6 +41,8 @@ private:
   std::set<std::pair<std::uint64_t, std::uint64_t>> inputs_;
   Frame frame_;
   std::map<std::string, Writer> writers_;
+  /// Which of the columns for timestep and time the tables have. The first frame settles it.
+  std::optional<std::pair<bool, bool>> moments_;
   bool output_is_taken_ = false;
 };
 

@@ -83,6 +83,54 @@ CLI::App& add_searching_command(CLI::App& app, const char* name, const char* sum
   return command;
 }
 
+CLI::App& add_analyze(CLI::App& app, Common& common, AnalyzeArguments& arguments) {
+  CLI::App& command = add_searching_command(
+      app, "analyze", "Find the agglomerates, their sizes and their exposed area", common);
+  command.add_option("-o,--output", arguments.folder, "Write the tables into this folder");
+  command.add_option("--grains", arguments.grains_file,
+                     "Write the grains with their results as .csv, .dump, .xyz or .vtp");
+  command.add_option("--oxide-shell", arguments.options.oxide_shell,
+                     "A shell of this thickness widens what each contact covers");
+  command.add_option("--sweep", arguments.options.sweep,
+                     "Give the agglomerates and D43 for every gap up to this");
+  return command;
+}
+
+CLI::App& add_audit(CLI::App& app, Common& common, SectorGrid& grid, AuditArguments& arguments) {
+  CLI::App& command = add_searching_command(
+      app, "audit", "Tell whether another code's search loses contacts", common);
+  auto* const size = command.add_option("--cell-size", grid.cell_size, "The edge of its sectors");
+  command
+      .add_option("--shell", grid.shell, "The layers of sectors that it searches; the default is 1")
+      ->needs(size);
+  command
+      .add_option("--stencil", grid.stencil,
+                  "27 (the default), 19 without corners, or 7 without edges too")
+      ->needs(size);
+  command
+      .add_option("--split-largest", grid.split_largest,
+                  "So many of the largest grains are checked against all others")
+      ->needs(size);
+  auto* const pairs = command.add_option("--pairs", arguments.pairs_file,
+                                         "Its pairs, as a table or a LAMMPS dump local");
+  command
+      .add_option("--pair-columns", arguments.pair_columns,
+                  "The two columns with the ids, by name or number, such as 2,3")
+      ->needs(pairs);
+  command.add_option("-o,--output", arguments.findings_file,
+                     "Write the pairs that are wrong as .csv");
+  command.add_option("--splits", arguments.splits_file,
+                     "Write the agglomerates that split as .csv");
+  command.callback([&, size, pairs] {
+    if (*size) {
+      arguments.grid = grid;
+    } else if (!*pairs) {
+      throw CLI::RequiredError("--cell-size or --pairs");
+    }
+  });
+  return command;
+}
+
 /// Lets the numbers of --box stand apart, without taking a file name that follows them.
 std::vector<std::string> reversed_arguments(int argc, char** argv) {
   std::vector<std::string> arguments;
@@ -110,6 +158,13 @@ int run(int argc, char** argv) {
   contacts.add_option("-o,--output", pairs.pairs_file, "Write the pairs as .csv, or as .vtp lines");
   contacts.add_option("--grains", pairs.grains_file, "Write the grains with their coordination");
 
+  AnalyzeArguments analyzed;
+  const CLI::App& analyze = add_analyze(app, common, analyzed);
+
+  SectorGrid grid;
+  AuditArguments audited;
+  const CLI::App& audit = add_audit(app, common, grid, audited);
+
   std::string converted;
   CLI::App& convert = add_reading_command(app, "convert", "Write grains in another format", common);
   convert.add_option("-o,--output", converted, "A .csv, .dump, .xyz or .vtp file")->required();
@@ -124,6 +179,12 @@ int run(int argc, char** argv) {
   }
   if (contacts) {
     return run_contacts(common, pairs);
+  }
+  if (analyze) {
+    return run_analyze(common, analyzed);
+  }
+  if (audit) {
+    return run_audit(common, audited);
   }
   if (convert) {
     return run_convert(common, converted);

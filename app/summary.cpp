@@ -30,12 +30,38 @@ std::string describe_box(const Frame& frame) {
 
 } // namespace
 
-std::string grouped(std::uint64_t count) {
+std::string grouped(std::int64_t count) {
   std::string digits = std::to_string(count);
   for (auto at = std::ssize(digits) - 3; at > 0; at -= 3) {
     digits.insert(static_cast<std::size_t>(at), ",");
   }
   return digits;
+}
+
+std::string counted(std::int64_t count, const char* thing) {
+  return fmt::format("{} {}{}", grouped(count), thing, count == 1 ? "" : "s");
+}
+
+std::string as_text(const Json& value) {
+  return value.is_number_integer() ? grouped(value.get<std::int64_t>())
+         : value.is_number_float()
+             ? (std::isnan(value.get<double>()) ? "undefined"
+                                                : fmt::format("{:.7g}", value.get<double>()))
+         : value.is_string()  ? value.get<std::string>()
+         : value.is_boolean() ? (value.get<bool>() ? "yes" : "no")
+                              : value.dump();
+}
+
+Json rows_as_json(const Table& table) {
+  Json rows = Json::array();
+  for (const Column& column : table) {
+    for (std::size_t row = 0; row < column.size(); ++row) {
+      rows[row][column.name] = std::visit(
+          [&](auto values) { return column.is_flag ? Json(values[row] != 0) : Json(values[row]); },
+          column.values);
+    }
+  }
+  return rows;
 }
 
 Summary::Summary(const Frame& frame, double gap) {
@@ -63,9 +89,9 @@ Summary::Summary(const Frame& frame, double gap) {
       frame.has_box() ? Json{{"origin", frame.box.origin}, {"cell", frame.box.cell}} : Json(),
       describe_box(frame));
   record("periodic", periodic_axes(frame.box));
-  record("notes", source.notes);
-  for (const std::string& note : source.notes) {
-    say("note", note);
+  record("notes", Json::array());
+  for (const std::string& text : source.notes) {
+    note(text);
   }
   if (gap > 0) {
     add("gap", gap);
@@ -77,12 +103,14 @@ void Summary::add(const std::string& key, const Json& value, const std::string& 
   record(key, value);
   std::string label = key;
   std::ranges::replace(label, '_', ' ');
-  say(label, !text.empty()                ? text
-             : value.is_number_unsigned() ? grouped(value.get<std::uint64_t>())
-             : value.is_number_float()    ? fmt::format("{:.7g}", value.get<double>())
-             : value.is_string()          ? value.get<std::string>()
-             : value.is_boolean()         ? (value.get<bool>() ? "yes" : "no")
-                                          : value.dump());
+  say(label, text.empty() ? as_text(value) : text);
+}
+
+void Summary::record(const Table& row) { json_.update(rows_as_json(row).at(0)); }
+
+void Summary::note(const std::string& text) {
+  json_["notes"].push_back(text);
+  say("note", text);
 }
 
 void Summary::say(const std::string& label, const std::string& text) {

@@ -21,6 +21,11 @@ public:
   void say(const std::string& label, const std::string& text);
   /// Adds a JSON key alone.
   void record(const std::string& key, const Json& value) { json_[key] = value; }
+  /// Adds a JSON key for each column of a table with one row.
+  void record(const Table& row);
+  /// Adds the text for a key that is recorded.
+  void show(const std::string& key) { add(key, Json(json_.at(key))); }
+  void note(const std::string& text);
 
   /// Goes to standard error if the standard output is taken by a file.
   void print(bool json, bool output_is_taken = false) const;
@@ -31,6 +36,12 @@ private:
 };
 
 /// Such as "1,539".
-std::string grouped(std::uint64_t count);
+std::string grouped(std::int64_t count);
+/// Such as "1 grain" or "2,400 grains".
+std::string counted(std::int64_t count, const char* thing);
+std::string as_text(const Json& value);
+
+/// An object for each row.
+Json rows_as_json(const Table& table);
 
 } // namespace graintouch::app

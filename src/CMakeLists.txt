@@ -1,4 +1,5 @@
-file(GLOB sources CONFIGURE_DEPENDS core/*.cpp search/*.cpp io/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS core/*.cpp search/*.cpp io/*.cpp
+  agglomerate/*.cpp audit/*.cpp)
 add_library(graintouch STATIC ${sources})
 add_library(graintouch::graintouch ALIAS graintouch)
 graintouch_configure(graintouch)

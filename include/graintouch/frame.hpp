@@ -16,6 +16,8 @@ struct Source {
   std::string format;
   /// The frame's number in the file or series, from 0.
   std::size_t frame = 0;
+  /// Whether the ids are the file's own, and not its row numbers.
+  bool has_ids = false;
   std::string size_column;
   bool size_is_diameter = false;
   /// The length unit that the column names give, if any.

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "graintouch/analysis.hpp"
+#include "graintouch/audit.hpp"
 #include "graintouch/contacts.hpp"
+#include "graintouch/events.hpp"
 #include "graintouch/read.hpp"
 #include "graintouch/write.hpp"

@@ -24,8 +24,8 @@ struct ReadOptions {
   std::vector<std::string> types;
   /// Put the grains in the order of their ids, not of the rows.
   bool sort_by_id = false;
-  /// Fill `Frame::slack`.
-  bool slack = false;
+  /// Fill `Frame::slack`, which agglomerates and audits need. Reading is quicker without it.
+  bool slack = true;
   int threads = 0;
 };
 

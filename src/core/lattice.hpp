@@ -21,6 +21,9 @@ public:
   [[nodiscard]] const Box& box() const { return box_; }
   [[nodiscard]] Vec3 offset(const Shift& shift) const { return image_offset(shift, box_.cell); }
 
+  /// The distance between the two faces that a periodic edge joins.
+  [[nodiscard]] double width(int axis) const { return 1 / length(duals_[axis]); }
+
   /// A displacement in units of the edges.
   [[nodiscard]] Vec3 in_edges(const Vec3& d) const {
     return {dot(duals_[0], d), dot(duals_[1], d), dot(duals_[2], d)};

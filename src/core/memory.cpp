@@ -13,6 +13,9 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "core/limits.hpp"
+#include "graintouch/error.hpp"
+
 namespace graintouch {
 namespace {
 
@@ -110,6 +113,15 @@ std::uint64_t available_memory() {
   const std::uint64_t limit = address_space.rlim_cur;
   const std::uint64_t mapped = number_in("/proc/self/statm").value_or(0) * page;
   return std::min({unused, room_in_control_groups(), limit - std::min(limit, mapped)});
+}
+
+void require_room(std::size_t count, std::size_t bytes_each, const char* things) {
+  const std::size_t bytes = count * bytes_each;
+  if (bytes > always_affordable && bytes > available_memory()) {
+    throw ResultTooLarge(fmt::format("{} {} need {} of memory, and {} is free", count, things,
+                                     format_bytes(double(bytes)),
+                                     format_bytes(double(available_memory()))));
+  }
 }
 
 std::string format_bytes(double bytes) {

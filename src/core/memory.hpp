@@ -14,6 +14,9 @@ std::uint64_t available_memory();
 /// A size such as "1.5 GB".
 std::string format_bytes(double bytes);
 
+/// Throws `ResultTooLarge` unless so many `things` of this size fit in free memory.
+void require_room(std::size_t count, std::size_t bytes_each, const char* things);
+
 /// Resizes without copying the old contents. It grows with room to spare, so that a slowly rising
 /// count does not take fresh memory on every call.
 template <class T> void resize_discarding(Array<T>& array, std::size_t count) {

@@ -21,10 +21,14 @@ public:
     }
   }
 
-  /// `epsilon` is the relative spacing of the type that the number was stored in.
+  /// A few units in the last place. `epsilon` is the relative spacing of the number's stored type.
+  static double binary(double magnitude, double epsilon = 0x1p-52) {
+    return 2 * epsilon * magnitude;
+  }
+
   [[nodiscard]] double uncertainty(double value, double epsilon = 0x1p-52) const {
     value = std::abs(value);
-    return std::max({2 * epsilon * value, floor_, per_leading_unit_ * leading_unit(value)});
+    return std::max({binary(value, epsilon), floor_, per_leading_unit_ * leading_unit(value)});
   }
 
 private:

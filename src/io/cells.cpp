@@ -33,7 +33,8 @@ char* format_row(char* at, const std::vector<Cells>& table, std::size_t row, cha
 } // namespace
 
 Cells cells_of(const Column& column) {
-  return std::visit([&](auto values) { return Cells{column.name, values.data()}; }, column.values);
+  return std::visit([&](auto values) { return Cells{column.name, values.data(), 1, column.words}; },
+                    column.values);
 }
 
 void write_rows(OutputFile& out, const std::vector<Cells>& table, std::size_t rows, char delimiter,

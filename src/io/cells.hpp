@@ -34,7 +34,8 @@ std::vector<std::string> column_names(const std::vector<Cells>& table);
 /// A word that stays one field of a space-separated row.
 std::string as_one_word(std::string text);
 
-void write_csv(OutputFile& out, std::vector<Cells> table, std::size_t rows, int threads);
+void write_csv(OutputFile& out, std::vector<Cells> table, std::size_t rows, int threads,
+               bool header = true);
 void write_lammps_dump(OutputFile& out, const Frame& frame, std::vector<Cells> table, int threads);
 void write_xyz(OutputFile& out, const Frame& frame, std::vector<Cells> table, int threads);
 

@@ -225,6 +225,7 @@ void Draft::finish() {
   frame.source.size_column = excerpt(columns.names.at(columns.column_of(Field::size)));
   frame.source.size_is_diameter = columns.size_is_diameter;
   frame.source.unit = columns.unit;
+  frame.source.has_ids = columns.has(Field::id);
   convert_geometry(*this);
   if (!columns.has(Field::id)) {
     frame.ids.resize(frame.size());

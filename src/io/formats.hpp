@@ -19,6 +19,15 @@ void read_vtk_xml(Input& input, Draft* draft);
 bool is_lammps_dump(std::string_view head);
 void read_lammps_dump(Input& input, Draft* draft);
 
+/// What stands above the rows of a dump's frame.
+struct DumpHead {
+  Frame frame;
+  std::size_t count = 0;
+  std::vector<std::string> names;
+};
+/// `rows_item` is "ATOMS", or "ENTRIES" for a `dump local`.
+DumpHead take_lammps_dump_head(Input& input, std::string rows_item);
+
 bool is_lammps_data(std::string_view head);
 void read_lammps_data(Input& input, Draft* draft);
 

@@ -34,20 +34,8 @@ constexpr std::array<FrameFile::Format, 6> line_formats{{
 
 } // namespace
 
-template <class Step> auto FrameFile::located(const Step& step) {
-  try {
-    return step();
-  } catch (const Problem& problem) {
-    const std::uint64_t line = problem.line == 0 && input_ ? input_->line_number() : problem.line;
-    const bool has_line = line != 0 && line != Problem::whole_file;
-    throw Error(fmt::format("{}{}: {}", name_, has_line ? fmt::format(", line {}", line) : "",
-                            problem.what()));
-  }
-}
-
-FrameFile::FrameFile(const std::filesystem::path& file)
-    : name_(file == "-" ? "standard input" : file) {
-  located([&] {
+FrameFile::FrameFile(const std::filesystem::path& file) : name_(name_of_input(file)) {
+  located(name_, input_, [&] {
     input_.emplace(file);
     detect();
   });
@@ -55,7 +43,7 @@ FrameFile::FrameFile(const std::filesystem::path& file)
 
 FrameFile::FrameFile(std::string_view contents, const std::string& name)
     : name_(name), input_(Input::Contents{contents}) {
-  located([&] { detect(); });
+  located(name_, input_, [&] { detect(); });
 }
 
 void FrameFile::detect() {
@@ -65,22 +53,18 @@ void FrameFile::detect() {
   if (format_ != whole_file_formats.end()) {
     return;
   }
-  if (contains(head(), {"\0", 1})) {
-    refuse("this is a binary or UTF-16 file, in no format that graintouch reads. Save it as plain "
-           "UTF-8 text; of archives, only gzip is read");
-  }
   input_->read_as_text();
   format_ = std::ranges::find_if(line_formats, matches);
 }
 
 bool FrameFile::has_frame() {
-  return !started_ ||
-         (format_->many_frames && located([&] { return !input_->peek_filled_line().empty(); }));
+  return !started_ || (format_->many_frames &&
+                       located(name_, input_, [&] { return !input_->peek_filled_line().empty(); }));
 }
 
 void FrameFile::read(Frame& frame, const ReadOptions& options) {
   started_ = true;
-  located([&] {
+  located(name_, input_, [&] {
     Draft draft(frame, options);
     frame.source.file = name_;
     frame.source.format = format_->name;
@@ -92,7 +76,7 @@ void FrameFile::read(Frame& frame, const ReadOptions& options) {
 void FrameFile::pass() {
   started_ = true;
   if (format_->many_frames) {
-    located([&] { format_->read(*input_, nullptr); });
+    located(name_, input_, [&] { format_->read(*input_, nullptr); });
   }
 }
 

@@ -22,7 +22,6 @@ public:
   struct Format;
 
 private:
-  template <class Step> auto located(const Step& step);
   void detect();
 
   std::string name_;

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "graintouch/array.hpp"
+#include "graintouch/error.hpp"
 #include "io/file_bytes.hpp"
 #include "io/problem.hpp"
 
@@ -28,7 +29,8 @@ public:
   /// Takes everything that is left.
   std::string_view take_all();
 
-  /// From here on, drops a byte-order mark and makes every line end in a line feed.
+  /// From here on, drops a byte-order mark and makes every line end in a line feed. Refuses a
+  /// binary file.
   void read_as_text();
   /// The buffered whole lines: at least one, unless the input has ended.
   std::string_view peek_lines();
@@ -62,5 +64,22 @@ private:
   bool text_ = false;
   bool carriage_returns_only_ = false;
 };
+
+inline std::string name_of_input(const std::filesystem::path& file) {
+  return file == "-" ? "standard input" : file;
+}
+
+/// Runs a step of reading, and turns its `Problem` into an `Error` with the file and the line.
+template <class Step>
+auto located(const std::string& name, const std::optional<Input>& input, const Step& step) {
+  try {
+    return step();
+  } catch (const Problem& problem) {
+    const std::uint64_t line = problem.line == 0 && input ? input->line_number() : problem.line;
+    const bool has_line = line != 0 && line != Problem::whole_file;
+    throw Error(fmt::format("{}{}: {}", name, has_line ? fmt::format(", line {}", line) : "",
+                            problem.what()));
+  }
+}
 
 } // namespace graintouch::io

@@ -72,49 +72,63 @@ bool is_lammps_dump(std::string_view head) {
   return is_item(head);
 }
 
-void read_lammps_dump(Input& input, Draft* draft) {
-  Frame header;
+DumpHead take_lammps_dump_head(Input& input, std::string rows_item) {
+  DumpHead head;
   std::optional<std::size_t> count;
   std::string item;
   while (true) {
-    const std::string_view line = input.take_filled_line("the frame's 'ITEM: ATOMS'");
+    const std::string_view line =
+        input.take_filled_line(fmt::format("the frame's 'ITEM: {}'", rows_item));
     if (!is_item(line)) {
       refuse("expected a line that starts with 'ITEM:', but found '{}'", excerpt(line));
     }
     item = trim(line.substr(item_mark.size()));
-    if (item.starts_with("ATOMS")) {
+    if (item.starts_with(rows_item)) {
       break;
     }
     if (item.starts_with("BOX BOUNDS")) {
-      header.box = take_box(input, item.substr(std::string_view("BOX BOUNDS").size()));
+      head.frame.box = take_box(input, item.substr(std::string_view("BOX BOUNDS").size()));
       continue;
     }
     const std::string_view value = input.take_filled_line("the value of an item");
-    if (item == "NUMBER OF ATOMS") {
-      count = checked_count(value);
-    } else if (item == "TIMESTEP") {
-      header.timestep = to_integer(value);
+    if (item == "TIMESTEP") {
+      head.frame.timestep = to_integer(value);
     } else if (item == "TIME") {
-      header.time = to_number(value);
-    } else if (item.starts_with("NUMBER OF")) {
-      refuse("this dump lists {}, not atoms; give a 'dump custom' with x y z and radius",
-             excerpt(item));
+      head.frame.time = to_number(value);
+    } else if (constexpr std::string_view number_of = "NUMBER OF "; item.starts_with(number_of)) {
+      const std::string listed = item.substr(number_of.size());
+      if (rows_item == "ATOMS" && listed != "ATOMS") {
+        refuse("this dump lists {}, not atoms; give a 'dump custom' with x y z and radius",
+               excerpt(item));
+      }
+      if (rows_item != "ATOMS" && listed == "ATOMS") {
+        refuse("this dump lists atoms, not pairs; give a 'dump local'");
+      }
+      rows_item = listed; // A local dump may have a label of its own.
+      count = checked_count(value);
     }
   }
   if (!count) {
-    refuse("the frame has no 'ITEM: NUMBER OF ATOMS'");
+    refuse("the frame has no 'ITEM: NUMBER OF {}'", rows_item);
   }
+  head.count = *count;
+  const auto words = split(std::string_view(item).substr(rows_item.size()));
+  head.names.assign(words.begin(), words.end());
+  return head;
+}
+
+void read_lammps_dump(Input& input, Draft* draft) {
+  const DumpHead head = take_lammps_dump_head(input, "ATOMS");
   if (draft != nullptr) {
-    const auto words = split(item);
-    draft->columns = columns_of({words.begin() + 1, words.end()}, *draft);
-    draft->frame.box = header.box;
-    draft->frame.timestep = header.timestep;
-    draft->frame.time = header.time;
-    if (draft->fractional && !header.has_box()) {
+    draft->columns = columns_of(head.names, *draft);
+    draft->frame.box = head.frame.box;
+    draft->frame.timestep = head.frame.timestep;
+    draft->frame.time = head.frame.time;
+    if (draft->fractional && !head.frame.has_box()) {
       refuse("the positions are fractions of the box, but the frame has no 'ITEM: BOX BOUNDS'");
     }
   }
-  read_counted_rows(input, *count, is_item, draft);
+  read_counted_rows(input, head.count, is_item, draft);
 }
 
 } // namespace graintouch::io

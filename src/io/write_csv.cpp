@@ -15,11 +15,14 @@ std::string as_cell(std::string_view text) {
 
 } // namespace
 
-void write_csv(OutputFile& out, std::vector<Cells> table, std::size_t rows, int threads) {
+void write_csv(OutputFile& out, std::vector<Cells> table, std::size_t rows, int threads,
+               bool header) {
   for (Cells& cells : table) {
     std::ranges::transform(cells.words, cells.words.begin(), as_cell);
   }
-  out.write(fmt::format("{}\n", fmt::join(column_names(table), ",")));
+  if (header) {
+    out.write(fmt::format("{}\n", fmt::join(column_names(table), ",")));
+  }
   write_rows(out, table, rows, ',', threads);
 }
 

@@ -32,16 +32,12 @@ Format format_of(const std::filesystem::path& file) {
   throw Error(fmt::format("{}: the name must end in .csv, .dump, .xyz or .vtp", file.string()));
 }
 
-std::size_t rows_of(const Column& column) {
-  return std::visit([](auto values) { return values.size(); }, column.values);
-}
-
-void add_columns(const std::vector<Column>& columns, std::size_t rows, std::vector<Cells>& table) {
+void add_columns(const Table& columns, std::size_t rows, std::vector<Cells>& table) {
   for (const Column& column : columns) {
     const bool plain = std::ranges::all_of(io::lowercase(column.name), [](char letter) {
       return io::is_digit(letter) || letter == '_' || (letter >= 'a' && letter <= 'z');
     });
-    if (!plain || column.name.empty() || rows_of(column) != rows) {
+    if (!plain || column.name.empty() || column.size() != rows) {
       throw Error(fmt::format("the column '{}' needs {} values, and a name of letters, digits and "
                               "underscores",
                               io::excerpt(column.name), rows));
@@ -50,7 +46,7 @@ void add_columns(const std::vector<Column>& columns, std::size_t rows, std::vect
   }
 }
 
-std::vector<Cells> grain_table(const Frame& frame, const std::vector<Column>& results) {
+std::vector<Cells> grain_table(const Frame& frame, const Table& results) {
   std::vector<Cells> table;
   const auto add = [&](Cells cells, std::size_t count, bool optional = true) {
     if (count == frame.size() && (count > 0 || !optional)) {
@@ -82,6 +78,7 @@ struct Writer::State {
   int threads;
   io::OutputFile out;
   bool used = false;
+  std::vector<std::string> table_header;
 
   void start_frame() {
     if (std::exchange(used, true) && (format == Format::csv || format == Format::vtp)) {
@@ -98,7 +95,7 @@ Writer::Writer(Writer&&) noexcept = default;
 Writer& Writer::operator=(Writer&&) noexcept = default;
 Writer::~Writer() = default;
 
-void Writer::add_grains(const Frame& frame, const std::vector<Column>& results) {
+void Writer::add_grains(const Frame& frame, const Table& results) {
   State& state = *state_;
   state.start_frame();
   std::vector<Cells> table = grain_table(frame, results);
@@ -151,10 +148,25 @@ void Writer::add_contacts(const Frame& frame, const Contacts& contacts) {
   }
 }
 
+void Writer::add_table(const Table& table) {
+  State& state = *state_;
+  if (state.format != Format::csv || table.empty()) {
+    throw Error(fmt::format("{}: a table is written as .csv, and needs a column", state.name));
+  }
+  std::vector<Cells> cells;
+  add_columns(table, table[0].size(), cells);
+  const bool continued = state.table_header == io::column_names(cells);
+  if (!continued) {
+    state.start_frame();
+    state.table_header = io::column_names(cells);
+  }
+  io::write_csv(state.out, cells, table[0].size(), state.threads, !continued);
+}
+
 void Writer::commit() { state_->out.commit(); }
 
-void write(const std::filesystem::path& file, const Frame& frame,
-           const std::vector<Column>& results, int threads) {
+void write(const std::filesystem::path& file, const Frame& frame, const Table& results,
+           int threads) {
   Writer writer(file, threads);
   writer.add_grains(frame, results);
   writer.commit();

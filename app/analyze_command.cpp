@@ -1,0 +1,152 @@
+#include <fmt/core.h>
+
+#include "job.hpp"
+#include "output_folder.hpp"
+
+namespace graintouch::app {
+namespace {
+
+constexpr std::size_t shown_links = 3;
+
+std::string describe(const Percentiles& sizes) {
+  return fmt::format("{:.5g}, {:.5g}, {:.5g}", sizes.d10, sizes.d50, sizes.d90);
+}
+
+void describe_groups(const Analysis& analysis, Summary& summary) {
+  const Statistics& all = analysis.statistics;
+  summary.show("contacts");
+  if (all.links != all.contacts) {
+    summary.say("links",
+                grouped(all.links) + ", with the pairs that only the file's rounding parts");
+  }
+  for (const auto& [label, count] : {std::pair("agglomerates", &Census::agglomerates),
+                                     {"lone grains", &Census::lone_grains},
+                                     {"largest agglomerate", &Census::largest_agglomerate}}) {
+    summary.say(
+        label, grouped(all.*count) + (count == &Census::largest_agglomerate ? " grains" : "") +
+                   (all.by_contacts == all
+                        ? ""
+                        : fmt::format(" ({} by contacts alone)", grouped(all.by_contacts.*count))));
+  }
+  if (all.spanning_agglomerates > 0) {
+    summary.show("spanning_agglomerates");
+  }
+  summary.show("mean_coordination");
+  summary.show("agglomerated_mass_share");
+  summary.show("fragile_links");
+  for (const FragileLink& link : analysis.fragile_links | std::views::take(shown_links)) {
+    summary.say("", fmt::format("({}, {}) holds {}, of mass {:.4g}", link.i, link.j,
+                                counted(link.grains_at_stake, "grain"), link.mass_at_stake));
+  }
+}
+
+void describe_sizes(const Statistics& all, Summary& summary) {
+  summary.show("exposed_area");
+  summary.show("covered_area");
+  summary.say("volume",
+              fmt::format("{:.7g} in union, {:.7g} summed", all.volume, all.summed_volume));
+  if (all.summed_volume > 0) {
+    summary.say("D10, D50, D90", describe(all.by_number) + " by number");
+    summary.say("", describe(all.by_volume) + " by volume");
+    summary.say("D32, D43", fmt::format("{:.5g}, {:.5g}", all.d32, all.d43));
+  }
+  if (const auto& fit = all.fractal) {
+    summary.say("fractal dimension",
+                fmt::format("{:.3f} +- {:.3f}, prefactor {:.3g}, from {}", fit->dimension,
+                            fit->standard_error, fit->prefactor,
+                            counted(fit->agglomerates, "agglomerate")));
+  }
+}
+
+/// The summary holds even steps. The file has every gap at which something changes.
+void describe_sweep(std::span<const SweepStep> steps, double limit, Summary& summary) {
+  constexpr int parts = 10;
+  std::vector<SweepStep> shown;
+  for (int part = 0; part <= (limit > 0 ? parts : 0); ++part) {
+    const double gap = limit * (static_cast<double>(part) / parts);
+    SweepStep& step = shown.emplace_back(
+        std::ranges::lower_bound(steps.subspan(1), gap, {}, &SweepStep::gap)[-1]);
+    step.gap = gap;
+    summary.say(part == 0 ? "gap sweep" : "",
+                fmt::format("gap {:<10.4g} {:>22}, D43 {:.5g}", gap,
+                            counted(step.agglomerates, "agglomerate"), step.d43));
+  }
+  summary.record("gap_sweep", rows_as_json(table_of(shown)));
+}
+
+/// Rows are the same grains from frame to frame only as long as none comes or goes.
+class History {
+public:
+  std::vector<Event> next(const Frame& frame, const Analysis& analysis, Summary& summary) {
+    const bool lost_track = !frame.source.has_ids && grains_ && *grains_ != frame.size();
+    if (lost_track) {
+      tracker_ = {};
+      summary.note("the grain count changed and the file has no ids, so this frame has no events");
+    }
+    std::vector<Event> events = tracker_.next(frame, analysis);
+    if (grains_ && !lost_track) {
+      summary.add("merges", count_wholes(events, Event::Kind::merge));
+      summary.add("splits", count_wholes(events, Event::Kind::split));
+    }
+    grains_ = frame.size();
+    return events;
+  }
+
+private:
+  EventTracker tracker_;
+  std::optional<std::size_t> grains_;
+};
+
+} // namespace
+
+int run_analyze(const Common& common, AnalyzeArguments arguments) {
+  AnalysisOptions& options = arguments.options;
+  options.gap = common.gap;
+  options.threads = common.read.threads;
+  options.listed_links = arguments.folder.empty() ? shown_links : options.listed_links;
+  Job job(common);
+  const bool series = job.is_range();
+  OutputFolder folder(arguments.folder);
+  const std::string grains = folder.file(series ? "grains_*.csv" : "grains.csv");
+  const std::string agglomerates = folder.file("agglomerates.csv");
+  const std::string links = folder.file("fragile_links.csv");
+  const std::string statistics = folder.file(series ? "series.csv" : "summary.csv");
+  const std::string sweep = options.sweep ? folder.file("gap_sweep.csv") : "";
+  const std::string events = series ? folder.file("events.csv") : "";
+  job.add_outputs({arguments.grains_file, grains, agglomerates, links, statistics, sweep, events});
+
+  History history;
+  job.run([&](const Frame& frame, Summary& summary) {
+    const Analysis analysis = analyze(frame, options);
+    const Table totals = table_of(std::array{analysis.statistics});
+    summary.record(totals);
+    if (options.oxide_shell > 0) {
+      summary.add("oxide_shell", options.oxide_shell);
+    }
+    describe_groups(analysis, summary);
+    describe_sizes(analysis.statistics, summary);
+    const std::span first_links(analysis.fragile_links.data(),
+                                std::min(shown_links, analysis.fragile_links.size()));
+    summary.record("most_fragile_links", rows_as_json(table_of(first_links)));
+    if (options.sweep) {
+      describe_sweep(analysis.gap_sweep, *options.sweep, summary);
+    }
+    if (series) {
+      job.add_rows(events, table_of(history.next(frame, analysis, summary)));
+    }
+    for (const std::string& file : {grains, arguments.grains_file}) {
+      if (!file.empty()) {
+        job.writer(file).add_grains(frame, table_of(analysis.grains));
+      }
+    }
+    if (!arguments.folder.empty()) {
+      job.add_rows(statistics, totals);
+      job.add_rows(agglomerates, table_of(analysis.agglomerates));
+      job.add_rows(links, table_of(analysis.fragile_links));
+      job.add_rows(sweep, table_of(analysis.gap_sweep));
+    }
+  });
+  return 0;
+}
+
+} // namespace graintouch::app

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <span>
+
+#include "graintouch/frame.hpp"
+#include "graintouch/grains.hpp"
+
+namespace graintouch {
+
+/// A view of grains in their box: a `Frame`, or `{centers, radii, box}`. It copies no array.
+struct Cloud {
+  Cloud(Centers centers, Radii radii, const Box& box = {})
+      : centers(centers), radii(radii), box(box) {}
+  Cloud(const Frame& frame)
+      : centers(frame.centers), radii(frame.radii), box(frame.box), ids(frame.ids),
+        slack(frame.slack), masses(frame.masses), densities(frame.densities) {}
+
+  Centers centers;
+  Radii radii;
+  Box box;
+  /// What the results call the grains. Without them, positions from 0.
+  std::span<const std::int64_t> ids;
+  /// How far rounding can have moved each grain's surface. Without it, that of doubles.
+  std::span<const double> slack;
+  /// Without masses, they follow from the densities, and without those from a density of 1.
+  std::span<const double> masses;
+  std::span<const double> densities;
+
+  [[nodiscard]] std::size_t size() const { return radii.size(); }
+  [[nodiscard]] std::int64_t id(std::size_t grain) const {
+    return ids.empty() ? static_cast<std::int64_t>(grain) : ids[grain];
+  }
+};
+
+} // namespace graintouch

@@ -1,0 +1,78 @@
+#include "audit/sectors.hpp"
+
+#include <algorithm>
+
+namespace graintouch::audits {
+namespace {
+
+/// So that 3 sectors of 0.009 reach 0.027.
+constexpr double tolerance = 1e-12;
+
+Vec3 unit_along(int axis) {
+  Vec3 unit{};
+  unit[axis] = 1;
+  return unit;
+}
+
+Vec3 at_right_angles(Vec3 vector, const std::vector<Vec3>& units) {
+  for (const Vec3& unit : units) {
+    vector = vector - dot(vector, unit) * unit;
+  }
+  return vector;
+}
+
+Vec3 normalized(const Vec3& v) { return {v[0] / length(v), v[1] / length(v), v[2] / length(v)}; }
+
+} // namespace
+
+Sectors::Sectors(const Lattice& lattice, double cell_size)
+    : lattice_(lattice), cell_size_(cell_size) {
+  std::vector<Vec3> taken;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (lattice.box().periodic[axis]) {
+      const double width = lattice.width(axis);
+      counts_[axis] = std::max(1.0, std::floor(width / cell_size * (1 + tolerance / 2)));
+      least_width_ = std::min(least_width_, width / counts_[axis]);
+      taken.push_back(normalized(at_right_angles(lattice.box().cell[axis], taken)));
+    }
+  }
+  least_width_ = taken.size() == 3 ? std::max(least_width_, cell_size) : cell_size;
+  for (int axis = 0; axis < 3; ++axis) {
+    for (int tried = axis; counts_[axis] == 0 && directions_[axis] == Vec3{}; ++tried) {
+      if (const Vec3 rest = at_right_angles(unit_along(tried % 3), taken); length(rest) > 0.5) {
+        directions_[axis] = taken.emplace_back(normalized(rest));
+      }
+    }
+  }
+}
+
+Sector Sectors::of(const Vec3& point) const {
+  const Vec3 fractions = lattice_.periodic() ? lattice_.fractions(point) : Vec3{};
+  Sector sector{};
+  for (int axis = 0; axis < 3; ++axis) {
+    const double inside = fractions[axis] - std::floor(fractions[axis]);
+    sector[axis] = counts_[axis] == 0
+                       ? std::floor(dot(directions_[axis], point) / cell_size_)
+                       : std::min(counts_[axis] - 1, std::floor(inside * counts_[axis]));
+  }
+  return sector;
+}
+
+double Sectors::layers_for(double reach) const {
+  return std::max(1.0, std::ceil(reach / least_width_ * (1 - tolerance)));
+}
+
+Place Sectors::place(const Sector& a, const Sector& b, std::int64_t shell) const {
+  int axes_apart = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    double steps = std::abs(a[axis] - b[axis]);
+    steps = counts_[axis] == 0 ? steps : std::min(steps, counts_[axis] - steps);
+    if (steps > static_cast<double>(shell)) {
+      return Place::beyond;
+    }
+    axes_apart += steps > 0 ? 1 : 0;
+  }
+  return static_cast<Place>(axes_apart);
+}
+
+} // namespace graintouch::audits
