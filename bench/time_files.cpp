@@ -12,11 +12,13 @@ int main(int argc, char** argv) try {
     std::cerr << "usage: time_files INPUT OUTPUT\n";
     return 2;
   }
+  graintouch::ReadOptions options;
+  options.slack = false;
   std::vector<double> reads;
   std::vector<double> writes;
   for (int repeat = 0; repeat < 7; ++repeat) {
     graintouch::Frame frame;
-    reads.push_back(milliseconds([&] { frame = graintouch::read(argv[1]); }));
+    reads.push_back(milliseconds([&] { frame = graintouch::read(argv[1], options); }));
     std::filesystem::remove(argv[2]);
     writes.push_back(milliseconds([&] { graintouch::write(argv[2], frame); }));
   }

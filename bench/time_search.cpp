@@ -6,6 +6,7 @@
 #include <hwy/targets.h>
 #include <nlohmann/json.hpp>
 
+#include "graintouch/analysis.hpp"
 #include "peers.hpp"
 #include "stopwatch.hpp"
 
@@ -50,9 +51,16 @@ nlohmann::json measure(const Settings& settings) {
       graintouch::Box::orthogonal({}, {edge, edge, edge}, {edge > 0, edge > 0, edge > 0});
   graintouch::ContactFinder finder(settings.threads, settings.skin);
   std::vector<graintouch::Pair> pairs;
+  graintouch::Statistics statistics;
   const auto search = [&] {
     if (settings.engine == "graintouch") {
       return finder.find(cloud.centers, cloud.radii, box, 0, settings.outputs).pairs.size();
+    }
+    if (settings.engine == "analyze") {
+      statistics = graintouch::analyze({cloud.centers, cloud.radii, box},
+                                       {.listed_links = 3, .threads = settings.threads})
+                       .statistics;
+      return static_cast<std::size_t>(statistics.contacts);
     }
     (settings.engine == "cgal" ? cgal_search : nanoflann_search)(cloud, pairs);
     return pairs.size();
@@ -66,6 +74,8 @@ nlohmann::json measure(const Settings& settings) {
     spent += times.emplace_back(milliseconds([&] { contacts = search(); }));
   }
   return {{"contacts", contacts},
+          {"exposed_area", statistics.exposed_area},
+          {"volume", statistics.volume},
           {"first_ms", times.front()},
           {"ms", median({times.begin() + 1, times.end()})},
           {"working_bytes", status_bytes("VmHWM:") - resident_before -
@@ -80,7 +90,7 @@ int main(int argc, char** argv) try {
   CLI::App app("Times a contact search. `ms` is the median of the calls after the first.");
   app.add_option("engine", settings.engine)
       ->required()
-      ->check(CLI::IsMember({"graintouch", "nanoflann", "cgal"}));
+      ->check(CLI::IsMember({"graintouch", "analyze", "nanoflann", "cgal"}));
   app.add_option("file", settings.file, "Rows of x, y, z and radius as raw doubles")
       ->required()
       ->check(CLI::ExistingFile);

@@ -1,7 +1,8 @@
 include(GoogleTest)
 
-file(GLOB sources CONFIGURE_DEPENDS search/*.cpp)
-add_executable(search_tests ${sources})
-graintouch_configure(search_tests)
-target_link_libraries(search_tests PRIVATE graintouch hwy::hwy GTest::gmock GTest::gtest_main)
-gtest_discover_tests(search_tests DISCOVERY_MODE PRE_TEST)
+file(GLOB sources CONFIGURE_DEPENDS search/*.cpp agglomerate/*.cpp)
+add_executable(library_tests ${sources})
+graintouch_configure(library_tests)
+target_include_directories(library_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(library_tests PRIVATE graintouch hwy::hwy GTest::gmock GTest::gtest_main)
+gtest_discover_tests(library_tests DISCOVERY_MODE PRE_TEST)

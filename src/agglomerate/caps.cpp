@@ -11,8 +11,9 @@ namespace {
 /// Axes with `1 - |cosine|` below this are parallel. Their difference would be rounding alone.
 constexpr double parallel_below = 1e-26;
 
-/// How the rim of cap `a` meets cap `b`. It is built from differences, so it stays accurate for
-/// rims that nearly coincide, and `discriminant` has the same bits with the caps swapped.
+/// How the rim of cap `a` meets cap `b`. It is built from differences and from the smaller rim, so
+/// it stays accurate for rims that nearly coincide and for tiny ones. `discriminant` has the same
+/// bits with the caps swapped.
 struct Meeting {
   Meeting(const Cap& a, const Cap& b) {
     const double side = dot(a.axis, b.axis) < 0 ? -1 : 1;
@@ -21,10 +22,13 @@ struct Meeting {
     versine = versine < parallel_below ? 0 : versine;
     const double height = side * b.height;
     const double rise = height - a.height;
-    const double spread = (1 - a.height) * (1 + height) + (1 - height) * (1 + a.height);
-    discriminant = versine * (spread - versine) - rise * rise;
-    clearance = side * (rise + a.height * versine);
-    turn_cosine = side * (spread / 2 - versine);
+    const double own = rise + a.height * versine;
+    const bool smaller = std::abs(a.height) >= std::abs(b.height);
+    const double offset = smaller ? own : height * versine - rise;
+    const double radius = smaller ? a.rim_radius : b.rim_radius;
+    discriminant = versine * (2 - versine) * radius * radius - offset * offset;
+    clearance = side * own;
+    turn_cosine = side * ((1 - versine) * radius * radius - (smaller ? a.height : height) * offset);
   }
 
   /// From the axis of `a` towards that of `b`, once it is projected onto the rim's plane.
@@ -93,7 +97,9 @@ public:
   bool cover_with(std::size_t other) {
     const Meeting meeting(caps_[own_], caps_[other]);
     if (meeting.discriminant <= 0) {
-      const bool covered = meeting.clearance < 0 || (meeting.clearance == 0 && other < own_);
+      // Of two equal caps the first keeps its rim. Two that share a rim from both sides leave none.
+      const bool yields = other < own_ || meeting.turn_cosine < 0;
+      const bool covered = meeting.clearance < 0 || (meeting.clearance == 0 && yields);
       if (covered) {
         arcs_.resize(first_);
       }

@@ -27,6 +27,7 @@ Head take_dump_head(Input& input) {
 Head take_table_head(Input& input) {
   Head head;
   std::vector<std::string> titles;
+  std::size_t texts = 0;
   for (std::string_view text = input.peek_lines(); !text.empty(); text = input.peek_lines()) {
     const std::string_view line = trim(take_line(text));
     head.delimiter = delimiter_of(line);
@@ -50,14 +51,13 @@ Head take_table_head(Input& input) {
     }
     if (const std::size_t start = line.find_first_not_of("#%! "); start != std::string_view::npos) {
       titles.emplace_back(line.substr(start));
-      if (start == 0 && numbers == fields.size() && numbers == 1 && titles.size() > 2) {
-        refuse("the rows hold one number each, and a pair needs two");
-      }
+      texts += start == 0 ? 1 : 0;
     }
     input.take_line("");
   }
-  if (titles.size() > 2 && input.line_number() >= max_title_lines) {
-    refuse("no rows of ids in the first {} lines, so this is not a list of pairs", max_title_lines);
+  if (texts > 2 || !input.peek_filled_line().empty()) {
+    refuse(
+        "no row up to here holds ids, of which a pair needs two, so this is not a list of pairs");
   }
   return head;
 }

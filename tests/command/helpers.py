@@ -7,6 +7,8 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("GRAINTOUCH", str(ROOT / "build/graintouch"))
@@ -21,7 +23,7 @@ def run(*arguments, status=0, stdin=None, **options):
     done.stdout, done.stderr = (
         text.decode(errors="replace") for text in (done.stdout, done.stderr)
     )
-    assert done.returncode == status, done.stderr
+    assert done.returncode in ((0, 1) if status is None else (status,)), done.stderr
     return done
 
 
@@ -87,3 +89,24 @@ def double_loop(grains, cell=None, periodic=(1, 1, 1), gap=0.0):
         touching = np.triu(touching, 0 if shift > (0, 0, 0) else 1)
         rows += [(i, j, *shift) for i, j in np.argwhere(touching).tolist()]
     return sorted(rows)
+
+
+def groups_of(count, pairs):
+    """Each grain's group, and each group's size."""
+    ends = (
+        np.array(pairs, dtype=int).reshape(len(pairs), -1) if len(pairs) else np.zeros((0, 2), int)
+    )
+    graph = coo_array((np.ones(len(ends)), (ends[:, 0], ends[:, 1])), shape=(count, count))
+    labels = connected_components(graph, directed=False)[1]
+    return labels, np.bincount(labels)
+
+
+def dump_of(frames, ids=None):
+    """A LAMMPS dump in an open box, with a timestep of 10 for each frame's number."""
+    text = ""
+    for number, grains in enumerate(frames):
+        text += f"ITEM: TIMESTEP\n{10 * number}\nITEM: NUMBER OF ATOMS\n{len(grains)}\n"
+        text += "ITEM: BOX BOUNDS ff ff ff\n" + "0 9\n" * 3 + "ITEM: ATOMS id x y z radius\n"
+        for row, grain in enumerate(grains):
+            text += " ".join(map(str, [ids[number][row] if ids else row + 1, *grain])) + "\n"
+    return text

@@ -31,6 +31,9 @@ def test_sample(sample):
     if "asks for --columns" in sample["note"]:
         assert "--columns" in refusal("contacts", file)
         options = ["--columns", COLUMNS[file.suffix]]
-    found = summary("contacts", file, *options)
+    found = summary("analyze", file, *options)
     assert found["grains"] == int(sample["grains"])
     assert within(found["contacts"], sample["contacts"])
+    assert within(found["largest_agglomerate"], sample["largest_agglomerate"] or "0")
+    if sample["exposed_area"]:
+        assert found["exposed_area"] == pytest.approx(float(sample["exposed_area"]), rel=2e-4)
