@@ -1,47 +1,20 @@
 """Prints the benchmark tables in Markdown, and fails if an engine's count differs."""
 
 import argparse
-import json
 import os
-import subprocess
-import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import geometric_mean
-from typing import Any
 
 import numpy as np
 
 import clouds
 import file_speed
-from clouds import Grains
+from analysis_speed import areas, commands
+from harness import ROOT, Bench, Row, require_agreement
 from hostile_clouds import HOSTILE
 from lammps_peer import TUNED, time_lammps
-
-ROOT = Path(__file__).resolve().parent.parent
-Row = list[str]
-
-
-class Bench:
-    def __init__(self, folder: Path, count: int, seed: int) -> None:
-        self.folder, self.count, self.seed = folder, count, seed
-        self.cloud = folder / "cloud"
-
-    def load(self, recipe: clouds.Recipe, times: int = 1) -> Grains:
-        grains = clouds.make(recipe, times * self.count, self.seed)
-        grains.tofile(self.cloud)
-        return grains
-
-    def time(self, *options: str, engine: str = "graintouch") -> dict[str, Any]:
-        command = [str(ROOT / "build/bench/time_search"), engine, str(self.cloud), *options]
-        figures: dict[str, Any] = json.loads(subprocess.check_output(command))
-        return figures
-
-
-def require_agreement(name: str, counts: dict[str, int]) -> None:
-    if len(set(counts.values())) > 1:
-        sys.exit(f"the counts for {name} differ: {counts}")
 
 
 def peers(bench: Bench) -> Iterator[Row]:
@@ -138,7 +111,8 @@ def files(bench: Bench) -> Iterator[Row]:
 
 def main() -> None:
     tables: dict[str, Callable[[Bench], Iterator[Row]]] = {
-        table.__name__: table for table in (peers, scaling, hostile, options, files)
+        table.__name__: table
+        for table in (peers, scaling, hostile, options, files, areas, commands)
     }
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
     parser.add_argument(

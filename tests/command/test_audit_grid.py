@@ -43,9 +43,22 @@ def test_a_random_setting_agrees_with_the_double_loop(seed):
     cell = np.diag(rng.uniform(4, 6, 3))
     cell[1, 0] = 1.5 if periodic.all() else 0
     found = audited(
-        grains, "--cell-size", size, "--shell", shell, "--stencil", stencil, "--split-largest", split,
-        "--box", *cell.ravel(), "--periodic", "".join(np.array(list("xyz"))[periodic]) or "none", "-o", "missed.csv",
-    )  # fmt: skip
+        grains,
+        "--cell-size",
+        size,
+        "--shell",
+        shell,
+        "--stencil",
+        stencil,
+        "--split-largest",
+        split,
+        "--box",
+        *cell.ravel(),
+        "--periodic",
+        "".join(np.array(list("xyz"))[periodic]) or "none",
+        "-o",
+        "missed.csv",
+    )
 
     places = places_in_grid(grains, size, shell, cell, periodic)
     checked = places <= {27: 3, 19: 2, 7: 1}[stencil]

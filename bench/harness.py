@@ -1,0 +1,34 @@
+"""What the benchmark tables share."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+import clouds
+from clouds import Grains
+
+ROOT = Path(__file__).resolve().parent.parent
+Row = list[str]
+
+
+class Bench:
+    def __init__(self, folder: Path, count: int, seed: int) -> None:
+        self.folder, self.count, self.seed = folder, count, seed
+        self.cloud = folder / "cloud"
+
+    def load(self, recipe: clouds.Recipe, times: int = 1) -> Grains:
+        grains = clouds.make(recipe, times * self.count, self.seed)
+        grains.tofile(self.cloud)
+        return grains
+
+    def time(self, *options: str, engine: str = "graintouch") -> dict[str, Any]:
+        command = [str(ROOT / "build/bench/time_search"), engine, str(self.cloud), *options]
+        figures: dict[str, Any] = json.loads(subprocess.check_output(command))
+        return figures
+
+
+def require_agreement(name: str, counts: dict[str, int]) -> None:
+    if len(set(counts.values())) > 1:
+        sys.exit(f"the counts for {name} differ: {counts}")
