@@ -17,15 +17,14 @@ public:
   Analyzer(const Cloud& cloud, const AnalysisOptions& options)
       : cloud_(cloud), options_(options),
         network_(cloud, options.gap, std::max(2 * options.oxide_shell, options.sweep.value_or(0)),
-                 options.threads),
-        groups_(network_) {}
+                 options.threads) {}
 
   Analysis run() && {
     measure_nodes();
-    rank_groups();
+    add_volume_terms();
     describe_agglomerates();
-    const std::array independent{&Analyzer::add_up, &Analyzer::list_grains, &Analyzer::rank_bridges,
-                                 &Analyzer::sweep, &Analyzer::count_by_contacts};
+    const std::array independent{&Analyzer::add_up, &Analyzer::list_grains,
+                                 &Analyzer::rank_bridges};
     parallel_for(threads_for(network_.size()), independent.size(),
                  [&](std::size_t task, int /*worker*/) { (this->*independent[task])(); });
     return std::move(result_);
@@ -39,41 +38,59 @@ private:
   [[nodiscard]] std::int64_t id(std::int32_t node) const { return cloud_.id(network_.grain[node]); }
 
   [[nodiscard]] std::span<const std::int32_t> nodes_of(std::size_t group) const {
-    return std::span(groups_.members)
-        .subspan(groups_.groups[group].first, groups_.groups[group].size);
+    return std::span(groups_->members)
+        .subspan(groups_->groups[group].first, groups_->groups[group].size);
   }
 
   [[nodiscard]] std::int32_t agglomerate_of(std::size_t node) const {
-    return groups_.group_of[node] < 0 ? -1 : ranks_[groups_.group_of[node]];
+    return groups_->group_of[node] < 0 ? -1 : ranks_[groups_->group_of[node]];
   }
 
+  /// The steps that one thread must do alone run beside the areas, which all can share.
   void measure_nodes() {
     areas_.resize(network_.size());
+    normals_.resize(network_.size());
     volume_terms_.resize(network_.size());
-    each_surface(network_, [&](Surface& surface, std::size_t node) {
-      Exposure exposure = surface.expose(node);
-      volume_terms_[node] = surface.volume_term(node, exposure, groups_);
-      if (options_.oxide_shell > 0 && exposure.area > 0) {
-        exposure.area = std::min(exposure.area, surface.expose(node, options_.oxide_shell).area);
+    const auto measure = [&](Surface& surface, std::size_t node) {
+      const Exposure bare = surface.expose(node);
+      const Sphere& sphere = network_.spheres[node];
+      areas_[node] = area_on(sphere, bare);
+      normals_[node] = bare.normal;
+      volume_terms_[node] = sphere.radius * areas_[node] / 3;
+      if (options_.oxide_shell > 0 && bare.area > 0) {
+        areas_[node] =
+            std::min(areas_[node], area_on(sphere, surface.expose(node, options_.oxide_shell)));
       }
-      areas_[node] = area_on(network_.spheres[node], exposure);
+    };
+    each_surface(network_, measure,
+                 {[&] { rank_groups(); }, [&] { sweep(); }, [&] { count_by_contacts(); }});
+    if (network_.contacts == network_.links) {
+      result_.statistics.by_contacts = census();
+    }
+  }
+
+  void add_volume_terms() {
+    each_surface(network_, [&](Surface& surface, std::size_t node) {
+      volume_terms_[node] += surface.volume_from_place(node, normals_[node], *groups_);
     });
+    normals_ = Array<Vec3>();
   }
 
   /// Orders the agglomerates by their grain count, and then by their first id.
   void rank_groups() {
-    const std::size_t count = groups_.groups.size();
-    ranked_.resize(count);
-    parallel_ranges(network_.threads, count, 1024, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t group = begin; group < end; ++group) {
-        std::int64_t first_id = std::numeric_limits<std::int64_t>::max();
-        for (const std::int32_t node : nodes_of(group)) {
+    groups_.emplace(network_);
+    const std::size_t count = groups_->groups.size();
+    ranked_.reserve(count);
+    for (std::size_t group = 0; group < count; ++group) {
+      if (const auto nodes = nodes_of(group); nodes.size() > 1) {
+        std::int64_t first_id = id(nodes[0]);
+        for (const std::int32_t node : nodes) {
           first_id = std::min(first_id, id(node));
         }
-        ranked_[group] = {first_id, groups_.groups[group].size, static_cast<std::int32_t>(group)};
+        ranked_.push_back(
+            {first_id, groups_->groups[group].size, static_cast<std::int32_t>(group)});
       }
-    });
-    std::erase_if(ranked_, [](const Ranked& group) { return group.grains == 1; });
+    }
     std::ranges::sort(ranked_, [](const Ranked& a, const Ranked& b) {
       return a.grains != b.grains ? a.grains > b.grains : a.first_id < b.first_id;
     });
@@ -93,7 +110,7 @@ private:
         if (ranks_[group] >= 0) {
           Agglomerate& agglomerate = result_.agglomerates[ranks_[group]];
           agglomerate.first_id = ranked_[ranks_[group]].first_id;
-          agglomerate.spans = groups_.groups[group].spans;
+          agglomerate.spans = groups_->groups[group].spans;
           measure_size(nodes_of(group), agglomerate);
           measure_shape(nodes_of(group), agglomerate);
         }
@@ -131,11 +148,11 @@ private:
     };
     Vec3 center{};
     for (const std::int32_t node : nodes) {
-      center = center + weight(node) * groups_.place(network_, node);
+      center = center + weight(node) * groups_->place(network_, node);
     }
     double square = 0;
     for (const std::int32_t node : nodes) {
-      const Vec3 arm = groups_.place(network_, node) - center;
+      const Vec3 arm = groups_->place(network_, node) - center;
       const double radius = network_.spheres[node].radius;
       square += weight(node) * (dot(arm, arm) + 0.6 * radius * radius);
     }
@@ -147,7 +164,7 @@ private:
       for (const std::int32_t node : nodes) {
         result_.grains.unwrapped[network_.grain[node]] =
             network_.spheres[node].center +
-            lattice.offset(groups_.images[node] - groups_.images[nodes[0]] - cell);
+            lattice.offset(groups_->images[node] - groups_->images[nodes[0]] - cell);
       }
     }
   }
@@ -172,7 +189,7 @@ private:
   }
 
   void rank_bridges() {
-    Array<Bridge>& bridges = groups_.bridges;
+    Array<Bridge>& bridges = groups_->bridges;
     const auto first = bridges.begin();
     const auto listed =
         static_cast<std::ptrdiff_t>(std::min(options_.listed_links, bridges.size()));
@@ -187,8 +204,15 @@ private:
     }
     result_.fragile_links.resize(listed);
     std::transform(first, first + listed, result_.fragile_links.begin(), [&](const Bridge& bridge) {
-      return FragileLink{id(bridge.heavy),     id(bridge.light),       agglomerate_of(bridge.light),
-                         bridge.mass_at_stake, bridge.grains_at_stake, bridge.overlap};
+      return FragileLink{id(bridge.heavy),
+                         id(bridge.light),
+                         agglomerate_of(bridge.light),
+                         bridge.mass_at_stake,
+                         bridge.grains_at_stake,
+                         network_.overlap_at(network_.neighbours[bridge.edge] == bridge.light
+                                                 ? bridge.heavy
+                                                 : bridge.light,
+                                             bridge.edge)};
     });
   }
 
@@ -208,8 +232,9 @@ private:
   }
 
   void count_by_contacts() {
-    result_.statistics.by_contacts =
-        network_.contacts == network_.links ? census() : join_by(network_, Bond::contact).census();
+    if (network_.contacts != network_.links) {
+      result_.statistics.by_contacts = join_by(network_, Bond::contact).census();
+    }
   }
 
   void add_up() {
@@ -218,7 +243,7 @@ private:
     total.grains = std::ssize(network_);
     total.contacts = network_.contacts;
     total.links = network_.links;
-    total.fragile_links = std::ssize(groups_.bridges);
+    total.fragile_links = std::ssize(groups_->bridges);
     total.mean_coordination = ratio(2 * double(total.links), double(total.grains));
 
     Array<double> diameters;
@@ -259,9 +284,10 @@ private:
   const Cloud& cloud_;
   const AnalysisOptions& options_;
   const Network network_;
-  Groups groups_;
+  std::optional<Groups> groups_;
   /// For each node.
   Array<double> areas_, volume_terms_;
+  Array<Vec3> normals_;
   /// The agglomerates in their final order, and each group's place there or else -1.
   Array<Ranked> ranked_;
   Array<std::int32_t> ranks_;

@@ -68,6 +68,16 @@ std::array<double, 2> direction_at(double quarters) {
   return {scale * x, scale * y};
 }
 
+/// The angle of a direction that is known to be about so many quarter turns. `atan2` takes several
+/// times as long.
+double angle_near(double quarters, double x, double y) {
+  const bool steep = std::abs(y) > std::abs(x);
+  const double rest = std::atan((steep ? -x : y) / (steep ? y : x));
+  const double odd = steep ? 1 : 0;
+  const auto half_turns = static_cast<std::int64_t>((quarters - odd) / 2 + 1.5) - 1;
+  return rest + (2 * static_cast<double>(half_turns) + odd) * (pi / 2);
+}
+
 double area_of(const Cap& cap) { return 2 * pi * (1 - cap.height); }
 
 /// The area is known up to a multiple of the whole sphere, and the caps' own areas settle which.
@@ -178,9 +188,10 @@ bool CapSolver::close_loops(std::span<const Cap> caps, Exposure& exposure) {
         const Cap& cap = caps[own];
         const auto [x0, y0] = direction_at(arc->start);
         const auto [x1, y1] = direction_at(arc->end);
-        double angle = std::atan2(x0 * y1 - y0 * x1, x0 * x1 + y0 * y1);
-        angle += angle < arc->end - arc->start - 2 ? 2 * pi : 0;
-        area += cap.height * angle - std::atan2(arc->turn_sine, arc->turn_cosine);
+        const double angle =
+            angle_near(arc->end - arc->start, x0 * x1 + y0 * y1, x0 * y1 - y0 * x1);
+        area += cap.height * angle - angle_near(quarters_of(arc->turn_cosine, arc->turn_sine),
+                                                arc->turn_cosine, arc->turn_sine);
         const Plane plane(cap.axis);
         const Vec3 swept = cap.rim_radius * angle * cap.axis +
                            cap.height * ((x1 - x0) * plane.v - (y1 - y0) * plane.u);

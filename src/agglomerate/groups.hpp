@@ -11,7 +11,8 @@ struct Bridge {
   std::int32_t heavy, light;
   std::int32_t grains_at_stake;
   double mass_at_stake;
-  double overlap;
+  /// From either end to the other.
+  std::size_t edge;
 };
 
 /// The nodes that links connect.
@@ -19,7 +20,7 @@ struct Groups {
   explicit Groups(const Network& network);
 
   struct Group {
-    /// The group's nodes are `members[first]` and the next ones, `size` in all.
+    /// The group's nodes are `members[first]` and the next ones, `size` in all, in rising order.
     std::int32_t first, size;
     std::array<bool, 3> spans;
 

@@ -74,14 +74,14 @@ double Surface::term_across_faces(std::size_t node, const Groups& groups) {
   return term;
 }
 
-double Surface::volume_term(std::size_t node, const Exposure& bare, const Groups& groups) {
-  const double radius = network_.spheres[node].radius;
-  double moment = radius * bare.area;
-  if (const std::int32_t group = groups.group_of[node]; group >= 0) {
-    moment += dot(groups.place(network_, node), bare.normal);
-    moment += groups.groups[group].spanning() ? term_across_faces(node, groups) : 0;
+double Surface::volume_from_place(std::size_t node, const Vec3& normal, const Groups& groups) {
+  const std::int32_t group = groups.group_of[node];
+  if (group < 0) {
+    return 0;
   }
-  return radius * radius * moment / 3;
+  const double radius = network_.spheres[node].radius;
+  const double across = groups.groups[group].spanning() ? term_across_faces(node, groups) : 0;
+  return radius * radius * (dot(groups.place(network_, node), normal) + across) / 3;
 }
 
 } // namespace graintouch::agglomerate
