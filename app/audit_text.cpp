@@ -27,7 +27,7 @@ void describe_places(const Audit& audit, Summary& summary) {
                                      {Place::edge, "across an edge"},
                                      {Place::corner, "across a corner"},
                                      {Place::beyond, "beyond the shell"}}) {
-    if (const std::int64_t count = audit.missed_at(place); count > 0) {
+    if (const std::int64_t count = audit.missed_at[static_cast<int>(place)]; count > 0) {
       parts.push_back(fmt::format("{} {}", grouped(count), words));
     }
   }

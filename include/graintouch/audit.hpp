@@ -110,6 +110,8 @@ struct Audit {
   std::int64_t contacts = 0;
   std::int64_t found = 0;
   std::int64_t missed = 0;
+  /// The misses at each `Place`.
+  std::array<std::int64_t, 6> missed_at{};
   /// Sorted by kind, then by `i` and `j`.
   Array<Finding> findings;
   std::optional<GridVerdict> grid;
@@ -118,8 +120,6 @@ struct Audit {
   std::optional<ListVerdict> list;
   /// Empty if nothing is missed.
   std::optional<Damage> damage;
-
-  [[nodiscard]] std::int64_t missed_at(Place place) const;
 };
 
 /// Judges another code's search against the exact one, in near-linear time however bad the setting

@@ -19,7 +19,7 @@ void CapNeighbours::index(std::span<Cap> caps) {
   caps_ = caps;
   wide_ = caps.size();
   if (caps.size() < sorted_from) {
-    return;
+    return mark_pairs();
   }
   double layers = 0;
   for (const Cap& cap : caps) {
@@ -28,6 +28,9 @@ void CapNeighbours::index(std::span<Cap> caps) {
   if (layers > 2) {
     std::ranges::sort(caps, {}, &Cap::height);
   }
+  if (caps.size() <= few) {
+    return mark_pairs();
+  }
   std::size_t wide = 0;
   while (layers > searched_layers) {
     layers -= share_of_sphere(caps[wide++]);
@@ -35,6 +38,18 @@ void CapNeighbours::index(std::span<Cap> caps) {
   if (caps.size() - wide >= std::max(searched_from, wide / 4)) {
     wide_ = wide;
     search_narrow_caps();
+  }
+}
+
+void CapNeighbours::mark_pairs() {
+  for (std::size_t a = 0; a < caps_.size(); ++a) {
+    std::uint32_t earlier = 0;
+    for (std::size_t b = 0; b < a; ++b) {
+      const std::uint32_t meet = may_meet(caps_[a], caps_[b]) ? 1 : 0;
+      earlier |= meet << b;
+      masks_[b] |= meet << a;
+    }
+    masks_[a] = earlier;
   }
 }
 

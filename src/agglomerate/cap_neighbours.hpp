@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <optional>
 #include <span>
 #include <vector>
@@ -22,8 +23,8 @@ struct Cap {
 
 /// False only if two caps certainly share no point.
 inline bool may_meet(const Cap& a, const Cap& b) {
-  return dot(a.axis, b.axis) > a.height * b.height - a.rim_radius * b.rim_radius - 0x1p-46 ||
-         a.height + b.height < 0x1p-46;
+  const double cosine_of_sum = a.height * b.height - a.rim_radius * b.rim_radius;
+  return std::max(dot(a.axis, b.axis) - cosine_of_sum, -a.height - b.height) > -0x1p-46;
 }
 
 /// Finds the caps that may meet a cap, so that a core under many fines costs linear time.
@@ -35,6 +36,13 @@ public:
 
   /// Calls `visit` on each other cap that may meet cap `a`, until it returns false.
   template <class Visit> bool each(std::size_t a, const Visit& visit) const {
+    if (caps_.size() <= few) {
+      std::uint32_t rest = masks_[a];
+      while (rest != 0 && visit(std::countr_zero(rest))) {
+        rest &= rest - 1;
+      }
+      return rest == 0;
+    }
     const Cap& cap = caps_[a];
     const auto goes_on = [&](std::size_t b) {
       return !may_meet(cap, caps_[b]) || b == a || visit(b);
@@ -50,9 +58,14 @@ public:
   }
 
 private:
+  static constexpr std::size_t few = 24;
+
+  void mark_pairs();
   void search_narrow_caps();
 
   std::span<const Cap> caps_;
+  /// For each of a few caps, a bit for each other that it may meet.
+  std::array<std::uint32_t, few> masks_{};
   /// The first so many caps are tried against all, and the rest are searched among themselves.
   std::size_t wide_ = 0;
   std::optional<ContactFinder> finder_;

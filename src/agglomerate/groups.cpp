@@ -74,6 +74,7 @@ private:
       const bool linked = network_.bonds[edge] >= Bond::link;
       const std::int32_t other = linked ? network_.neighbours[edge] : node;
       const std::int32_t its_turn = turn_of_[other];
+      prefetch(other);
       to_parent += other == parent ? 1 : 0;
       earliest = std::min(earliest, other == parent ? unseen : its_turn);
       const std::int32_t candidate = other | (-std::int32_t{its_turn != unseen} & unseen);
@@ -106,6 +107,12 @@ private:
       }
     }
     return no_edge;
+  }
+
+  /// Each step waits on memory, so all that it may go on to are fetched together.
+  void prefetch(std::int32_t node) const {
+    __builtin_prefetch(network_.neighbours.data() + network_.first_edge[node]);
+    __builtin_prefetch(network_.bonds.data() + network_.first_edge[node]);
   }
 
   void note_spans(const Shift& loop) {

@@ -11,6 +11,9 @@ Exposure Surface::expose(std::size_t node, double shell, const Counts& counts) {
   }
   caps_.clear();
   for (std::size_t edge = network_.first_edge[node]; edge < network_.first_edge[node + 1]; ++edge) {
+    __builtin_prefetch(
+        &network_
+             .spheres[network_.neighbours[std::min(edge + 48, network_.neighbours.size() - 1)]]);
     const std::int32_t other = network_.neighbours[edge];
     const double other_core = network_.spheres[other].radius;
     const Vec3 d = network_.span(node, edge);

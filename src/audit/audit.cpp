@@ -71,6 +71,9 @@ Audit run(const Cloud& cloud, const AuditOptions& options) {
                });
   result.findings = findings_of(cloud, network, binning, faults);
   result.missed = std::ranges::count(faults, Finding::Kind::missed, &Fault::kind);
+  for (const Finding& miss : std::span(result.findings).first(result.missed)) {
+    ++result.missed_at[static_cast<int>(miss.place)];
+  }
   result.found = result.contacts - std::ranges::count_if(faults, [&](const Fault& fault) {
                    return fault.kind != Finding::Kind::repeated && fault.edge &&
                           network.bonds[*fault.edge] == Bond::contact;
@@ -89,12 +92,6 @@ Audit run(const Cloud& cloud, const AuditOptions& options) {
 
 } // namespace
 } // namespace audits
-
-std::int64_t Audit::missed_at(Place place) const {
-  return std::ranges::count_if(findings, [&](const Finding& finding) {
-    return finding.kind == Finding::Kind::missed && finding.place == place;
-  });
-}
 
 Audit audit(const Cloud& cloud, const AuditOptions& options) {
   if (options.grid) {

@@ -14,14 +14,16 @@ struct Cell {
   std::int32_t first_level = 0, end_level = 0;
 };
 
-bool precedes(const Cell& a, const Cell& b) {
-  return std::tie(a.at[0], a.at[1], a.at[2]) < std::tie(b.at[0], b.at[1], b.at[2]);
-}
+constexpr auto precedes = [](const Cell& a, const Cell& b) {
+  return a.at[0] != b.at[0]   ? a.at[0] < b.at[0]
+         : a.at[1] != b.at[1] ? a.at[1] < b.at[1]
+                              : a.at[2] < b.at[2];
+};
 
 /// Sorts the cells, and adds up those that are the same.
 void merge_equal(Array<Cell>& cells) {
   if (!std::ranges::is_sorted(cells, precedes)) {
-    std::ranges::sort(cells, [](const Cell& a, const Cell& b) { return precedes(a, b); });
+    std::ranges::sort(cells, precedes);
   }
   std::size_t kept = 0;
   for (const Cell& cell : cells) {

@@ -50,7 +50,8 @@ Table table_of(const Audit& audit) {
     row.add("", GridWork(*grid));
     for (const Place place :
          {Place::home, Place::face, Place::edge, Place::corner, Place::beyond}) {
-      row.add("missed_" + place_names[static_cast<int>(place)], audit.missed_at(place));
+      row.add("missed_" + place_names[static_cast<int>(place)],
+              audit.missed_at[static_cast<int>(place)]);
     }
   }
   if (const auto& advice = audit.advice) {
