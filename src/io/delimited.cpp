@@ -14,7 +14,7 @@ std::size_t count_numbers(const Fields& fields) {
 }
 
 Fields split_row(std::string_view line, char delimiter) {
-  const std::size_t comment = line.find('#');
+  const std::size_t comment = line.find('#', starts_comment(line) ? 0 : 1);
   const bool comment_ends_row =
       comment != std::string_view::npos && comment > 0 && is_space(line[comment - 1]) &&
       !contains(line.substr(comment), {&delimiter, delimiter == ' ' ? 0U : 1U});

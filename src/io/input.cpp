@@ -120,7 +120,8 @@ std::string_view Input::peek_filled_line() {
   for (std::string_view text = peek_lines(); !text.empty();
        text = text.empty() ? peek_lines() : text) {
     const std::string_view line = io::take_line(text);
-    if (const std::string_view filled = trim(line); !filled.empty() && filled[0] != '#') {
+    if (const std::string_view filled = trim(line);
+        !filled.empty() && (filled[0] != '#' || !starts_comment(filled))) {
       return filled;
     }
     consume(line.size() + 1, 1);

@@ -37,11 +37,13 @@ Head take_table_head(Input& input) {
       return split_row(title, head.delimiter).size() == fields.size();
     };
     const auto header = std::find_if(titles.rbegin(), titles.rend(), fits);
-    if (!is_blank_row(line, head.delimiter) && fields.size() > 1 && !fields[0].empty() &&
-        (2 * numbers > fields.size() ||
-         (numbers > 0 && (header != titles.rend() || to_number(fields[0]))))) {
-      for (const std::string_view name :
-           header == titles.rend() ? Fields() : split_row(*header, head.delimiter)) {
+    // Below a header, a row with a bad id is still a row. pandas heads unnamed columns ",0,1".
+    const bool headed = header != titles.rend();
+    if (!is_blank_row(line, head.delimiter) && fields.size() > 1 && numbers > 0 &&
+        !line.starts_with(",0,1") &&
+        (headed || 2 * numbers > fields.size() || to_number(fields[0]) || fields[0].empty() ||
+         fields[0][0] == '#')) {
+      for (const std::string_view name : headed ? split_row(*header, head.delimiter) : Fields()) {
         head.names.emplace_back(name);
       }
       return head;
@@ -118,7 +120,7 @@ public:
     IdPair pair{};
     for (std::size_t column = 0; column <= last; ++column) {
       const std::string_view whole = take_field(line, head_.delimiter);
-      const std::string_view field = trim(whole.substr(0, whole.find('#')));
+      const std::string_view field = trim(whole.substr(0, whole.find('#', 1)));
       line.remove_prefix(line.empty() ? 0 : 1);
       if (column == columns_[0] || column == columns_[1]) {
         pair[column == columns_[0] ? 0 : 1] = id_from(field);

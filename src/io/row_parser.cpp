@@ -190,9 +190,9 @@ private:
 } // namespace
 
 bool is_blank_row(std::string_view line, char delimiter) {
-  for (const char letter : line) {
+  for (const char& letter : line) {
     if (!is_space(letter) && letter != delimiter && letter != '"' && letter != '\x1a') {
-      return is_comment_mark(letter);
+      return starts_comment({&letter, line.data() + line.size()});
     }
   }
   return true;

@@ -51,7 +51,7 @@ std::vector<Piece> take_pieces(Input& input, std::size_t most, std::size_t first
 
 /// Settles from the first row what the columns' names leave open.
 RowRules rules_from(std::string_view first_row, RowSyntax syntax, Draft& draft) {
-  const auto fields = split(first_row.substr(0, first_row.find('#')), syntax.delimiter);
+  const auto fields = split(first_row.substr(0, first_row.find('#', 1)), syntax.delimiter);
   const auto value = [&](Field field) {
     const std::size_t column = draft.columns.column_of(field);
     return column < fields.size() ? fields[column] : "";

@@ -40,7 +40,7 @@ struct Header {
 };
 
 Header header_from(std::string_view line, std::uint64_t number) {
-  Header header{.names = {}, .line = number, .in_comment = is_comment_mark(line[0])};
+  Header header{.names = {}, .line = number, .in_comment = starts_comment(line)};
   line.remove_prefix(std::min(line.size(), line.find_first_not_of("#%!")));
   const auto merit = [&](char delimiter) {
     const Fields names = split_names(line, delimiter);
@@ -97,7 +97,7 @@ Header take_preamble(Input& input, Source& source) {
              max_title_lines);
     }
     if (!blank) {
-      const bool comment = is_comment_mark(line[0]);
+      const bool comment = starts_comment(line);
       const bool after_header = header.names_position && !header.in_comment;
       if (!comment && looks_like_data(line) &&
           (after_header || !is_title_above_header(line, text))) {

@@ -10,6 +10,17 @@
 
 namespace graintouch::io {
 
+bool starts_comment(std::string_view text) {
+  if (!text.starts_with('#')) {
+    return text.starts_with('%') || text.starts_with('!');
+  }
+  const std::size_t end = text.find_first_of(",;|\t ");
+  const std::string_view cell = text.substr(0, end);
+  const bool shouts = cell.size() > 3 && (cell.back() == '!' || cell.back() == '?') &&
+                      end != std::string_view::npos && text[end] != ' ';
+  return !shouts && !is_one_of(cell, {"#N/A", "#N/D", "#NV"});
+}
+
 std::string_view trim(std::string_view text) {
   while (!text.empty() && is_space(text.front())) {
     text.remove_prefix(1);

@@ -15,9 +15,8 @@ constexpr bool is_space(char letter) {
 
 constexpr bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
-constexpr bool is_comment_mark(char letter) {
-  return letter == '#' || letter == '%' || letter == '!';
-}
+/// Whether text starts with #, % or !, but not with a spreadsheet's error such as #DIV/0!.
+bool starts_comment(std::string_view text);
 
 std::string_view trim(std::string_view text);
 std::string lowercase(std::string_view text);

@@ -149,6 +149,8 @@ def test_columns_in_doubt_are_asked_for():
     [
         ("i,j\n0,1\n\n0,99\n", "theirs, line 4: no grain has the id 99"),
         ("i,j\n0,x\n0,1\n", "theirs, line 2: an id must be a whole number, but is 'x'"),
+        ("i,j\n,1\n0,1\n", "line 2: an id must be"),
+        ("i,j\n#REF!,1\n0,1\n", "line 2: an id must be a whole number, but is '#REF!'"),
         ("0,1\n2\n", "theirs, line 2: an id must be"),
         ("0 1\n1.00001e+06 2\n", "line 2: the id 1.00001e+06 is rounded"),
         ("step,i,j\n0,0,1\n1,0,1\n", "line 3: earlier rows are from another moment"),

@@ -134,3 +134,10 @@ def test_an_archive_that_expands_without_end(filler):
     for file, stdin in ((save("bomb.gz", bomb), None), ("-", bomb)):
         message = refusal("contacts", file, stdin=stdin)
         assert "the limit is 200 times" in message or "line is longer" in message
+
+
+@pytest.mark.parametrize("error", ["#N/A", "#DIV/0!", "#WERT!", "#NAME?"])
+@pytest.mark.parametrize("before", ["", "0,0,0,1\n"])
+def test_a_spreadsheet_error_is_no_comment(error, before):
+    file = save("in.csv", f"x,y,z,r\n{before}{error},0,0,1\n1,1,1,1\n")
+    assert f"'x' is '{error}'" in refusal("contacts", file)
