@@ -33,8 +33,7 @@ int run_audit(const Common& common, const AuditArguments& arguments) {
         }
         describe_audit(options, result, summary);
         job.add_rows(arguments.findings_file, table_of(result.findings));
-        job.add_rows(arguments.splits_file,
-                     table_of(result.damage ? result.damage->splits : std::span<const Split>()));
+        job.add_rows(arguments.splits_file, table_of(result.splits()));
         ++audited;
         if (!result.passed && failed++ == 0) {
           first_unsafe = frame.source.frame;

@@ -15,6 +15,7 @@ from analysis_speed import areas, commands
 from harness import ROOT, Bench, Row, require_agreement
 from hostile_clouds import HOSTILE
 from lammps_peer import TUNED, time_lammps
+from python_speed import python, python_peers
 
 
 def peers(bench: Bench) -> Iterator[Row]:
@@ -112,7 +113,17 @@ def files(bench: Bench) -> Iterator[Row]:
 def main() -> None:
     tables: dict[str, Callable[[Bench], Iterator[Row]]] = {
         table.__name__: table
-        for table in (peers, scaling, hostile, options, files, areas, commands)
+        for table in (
+            peers,
+            scaling,
+            hostile,
+            options,
+            files,
+            areas,
+            commands,
+            python,
+            python_peers,
+        )
     }
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
     parser.add_argument(

@@ -1,11 +1,11 @@
 # The compiler settings of every target in this project.
 function(graintouch_configure target)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON
-    CXX_VISIBILITY_PRESET hidden)
+    VISIBILITY_INLINES_HIDDEN ON)
   target_compile_features(${target} PUBLIC cxx_std_20)
   # A fused multiply-add would change which pairs touch.
   target_compile_options(${target} PRIVATE -ffp-contract=off -fno-fast-math -fno-math-errno
-    -Wall -Wextra -Wpedantic)
+    -fno-semantic-interposition -Wall -Wextra -Wpedantic)
   # GCC 12 reports overlaps in its own string code.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
   if(GRAINTOUCH_SANITIZE)

@@ -25,14 +25,14 @@ install_build_packages() {
 
 # Puts a Python with the tools of requirements-dev.txt first on the path.
 use_python_tools() {
-  install_packages python3 python3-venv libegl1 libgl1 libopengl0 libglib2.0-dev-bin \
+  install_packages python3 python3-dev python3-venv libegl1 libgl1 libopengl0 libglib2.0-dev-bin \
     libxkbcommon0 libdbus-1-3 libfontconfig1
   if ! cmp -s requirements-dev.txt .venv/requirements-dev.txt; then
     python3 -m venv .venv
     .venv/bin/pip install --quiet --disable-pip-version-check -r requirements-dev.txt
     cp requirements-dev.txt .venv/
   fi
-  PATH=$PWD/.venv/bin:$PATH
+  export VIRTUAL_ENV=$PWD/.venv PATH=$PWD/.venv/bin:$PATH
 }
 
 # build PRESET [CMAKE OPTIONS...]

@@ -1,6 +1,6 @@
 include(GoogleTest)
 
-file(GLOB sources CONFIGURE_DEPENDS search/*.cpp agglomerate/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS search/*.cpp agglomerate/*.cpp c/*.cpp)
 add_executable(library_tests ${sources})
 graintouch_configure(library_tests)
 target_include_directories(library_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

@@ -120,6 +120,10 @@ struct Audit {
   std::optional<ListVerdict> list;
   /// Empty if nothing is missed.
   std::optional<Damage> damage;
+
+  [[nodiscard]] std::span<const Split> splits() const {
+    return damage ? damage->splits : std::span<const Split>();
+  }
 };
 
 /// Judges another code's search against the exact one, in near-linear time however bad the setting

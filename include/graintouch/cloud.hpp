@@ -20,8 +20,11 @@ struct Cloud {
   Box box;
   /// What the results call the grains. Without them, positions from 0.
   std::span<const std::int64_t> ids;
-  /// How far rounding can have moved each grain's surface. Without it, that of doubles.
+  /// How far rounding can have moved each grain's surface.
   std::span<const double> slack;
+  /// Without `slack`, it follows from the relative spacing of the type that the numbers were kept
+  /// in.
+  double epsilon = 0x1p-52;
   /// Without masses, they follow from the densities, and without those from a density of 1.
   std::span<const double> masses;
   std::span<const double> densities;

@@ -75,6 +75,10 @@ private:
   std::unique_ptr<State> state_;
 };
 
+/// The overlaps of contacts that were found among these grains. A periodic box needs their shifts.
+Array<double> overlaps(const Contacts& contacts, Centers centers, Radii radii, const Box& box = {},
+                       int threads = 0);
+
 /// How many contacts each of `grains` grains has. Its own image touches a grain on both sides.
 Array<std::int32_t> coordination(const Contacts& contacts, std::size_t grains);
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
+#include <system_error>
 
 namespace graintouch {
 
@@ -14,6 +16,14 @@ public:
 class ResultTooLarge : public Error {
 public:
   using Error::Error;
+};
+
+/// A file that the system would not open, read or write.
+class FileError : public Error {
+public:
+  FileError(const std::string& message, std::error_code code) : Error(message), code(code) {}
+
+  std::error_code code;
 };
 
 } // namespace graintouch

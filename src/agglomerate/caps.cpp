@@ -3,6 +3,7 @@
 #include <random>
 #include <utility>
 
+#include "core/interrupt.hpp"
 #include "core/sphere.hpp"
 
 namespace graintouch::agglomerate {
@@ -216,6 +217,9 @@ bool CapSolver::trace(std::span<const Cap> caps, Exposure& exposure) {
   arcs_.clear();
   first_arc_.resize(caps.size() + 1);
   for (std::size_t own = 0; own < caps.size(); ++own) {
+    if (own % 256 == 255) {
+      check_interrupt();
+    }
     Rim rim(*this, caps, own);
     if (neighbours_.each(own, [&](std::size_t other) { return rim.cover_with(other); }) &&
         rim.whole()) {

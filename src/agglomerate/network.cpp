@@ -34,7 +34,7 @@ double slack_of(const Cloud& cloud, std::size_t grain) {
   if (!cloud.slack.empty()) {
     return cloud.slack[grain];
   }
-  return Rounding::binary(length(cloud.centers[grain]) + cloud.radii[grain]);
+  return Rounding::binary(length(cloud.centers[grain]) + cloud.radii[grain], cloud.epsilon);
 }
 
 double mass_of(const Cloud& cloud, std::size_t grain) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/interrupt.hpp"
+
 namespace graintouch::audits {
 namespace {
 
@@ -133,6 +135,7 @@ private:
   }
 
   std::int64_t sweep(Range targets, Range sources) {
+    check_interrupt();
     std::int64_t pairs = 0;
     auto entering = sources.begin();
     auto leaving = sources.begin();

@@ -72,7 +72,7 @@ Table table_of(const Audit& audit) {
     row.add("counts_from_one", list->counts_from_one);
   }
   const auto& damage = audit.damage;
-  row.add("split_agglomerates", static_cast<std::int64_t>(damage ? damage->splits.size() : 0));
+  row.add("split_agglomerates", std::ssize(audit.splits()));
   row.add("burn_rate_error", damage ? damage->burn_rate_error : 0);
   if (damage) {
     row.add("", damage->census, damage->exposed_area);

@@ -26,10 +26,13 @@ void run_on_threads(int threads, std::size_t tasks,
   std::mutex failure_mutex;
   std::exception_ptr failure;
   std::size_t failed_task = tasks;
+  Interrupt* const interrupt = Heeding::current();
 #pragma omp parallel num_threads(threads)
   for (std::size_t task = next++; task < tasks; task = next++) {
     try {
+      const Heeding heeding(interrupt);
       body(task, omp_get_thread_num());
+      check_interrupt();
     } catch (...) {
       next = tasks;
       const std::scoped_lock lock(failure_mutex);

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <functional>
 
+#include "core/interrupt.hpp"
+
 namespace graintouch {
 
 /// The thread count to use for a request, where 0 means OpenMP's default.
@@ -21,6 +23,9 @@ template <class Body> void parallel_for(int threads, std::size_t tasks, const Bo
   }
   for (std::size_t task = 0; task < tasks; ++task) {
     body(task, 0);
+    if (tasks > 1) {
+      check_interrupt();
+    }
   }
 }
 

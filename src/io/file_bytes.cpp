@@ -9,8 +9,11 @@ namespace graintouch::io {
 namespace {
 
 [[noreturn]] void refuse_with_errno(std::string_view what) {
-  throw Problem(fmt::format("cannot be {}: {}", what, std::generic_category().message(errno)),
-                Problem::whole_file);
+  const int cause = errno;
+  Problem problem(fmt::format("cannot be {}: {}", what, std::generic_category().message(cause)),
+                  Problem::whole_file);
+  problem.system_error = cause;
+  throw Problem(problem);
 }
 
 int close_unless_standard(std::FILE* file) { return file == stdin ? 0 : std::fclose(file); }

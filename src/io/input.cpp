@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/interrupt.hpp"
 #include "core/memory.hpp"
 #include "io/text.hpp"
 
@@ -31,6 +32,7 @@ void Input::fill(std::size_t bytes) {
   buffer_.erase(buffer_.begin(), buffer_.begin() + static_cast<std::ptrdiff_t>(begin_));
   offset_ += std::exchange(begin_, 0);
   while (!ended_ && buffer_.size() < bytes) {
+    check_interrupt();
     const std::size_t held = buffer_.size();
     const std::size_t wanted =
         std::clamp<std::size_t>(3 * (offset_ + held), first_read, largest_read);

@@ -77,8 +77,12 @@ auto located(const std::string& name, const std::optional<Input>& input, const S
   } catch (const Problem& problem) {
     const std::uint64_t line = problem.line == 0 && input ? input->line_number() : problem.line;
     const bool has_line = line != 0 && line != Problem::whole_file;
-    throw Error(fmt::format("{}{}: {}", name, has_line ? fmt::format(", line {}", line) : "",
-                            problem.what()));
+    const std::string message = fmt::format(
+        "{}{}: {}", name, has_line ? fmt::format(", line {}", line) : "", problem.what());
+    if (problem.system_error != 0) {
+      throw FileError(message, {problem.system_error, std::generic_category()});
+    }
+    throw Error(message);
   }
 }
 

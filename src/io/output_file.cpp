@@ -16,8 +16,8 @@ namespace fs = std::filesystem;
 
 void OutputFile::check(bool succeeded) const {
   if (!succeeded) {
-    throw Error(fmt::format("{}: cannot be written: {}", name_.string(),
-                            std::generic_category().message(errno)));
+    const std::error_code code(errno, std::generic_category());
+    throw FileError(fmt::format("{}: cannot be written: {}", name_.string(), code.message()), code);
   }
 }
 

@@ -20,6 +20,8 @@ struct Problem : std::runtime_error {
       : std::runtime_error(cause), line(line) {}
 
   std::uint64_t line;
+  /// The system's `errno`, if it is the cause.
+  int system_error = 0;
 };
 
 template <class... Values>

@@ -44,7 +44,8 @@ std::vector<std::filesystem::path> list_series(const std::vector<std::filesystem
     files.insert(files.end(), matches.gl_pathv, matches.gl_pathv + matches.gl_pathc);
     globfree(&matches);
     if (status != 0) {
-      throw Error(fmt::format("{}: no file matches this pattern", name.string()));
+      throw FileError(fmt::format("{}: no file matches this pattern", name.string()),
+                      make_error_code(std::errc::no_such_file_or_directory));
     }
   }
   if (files.empty()) {

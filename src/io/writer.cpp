@@ -42,6 +42,9 @@ void add_columns(const Table& columns, std::size_t rows, std::vector<Cells>& tab
                               "underscores",
                               io::excerpt(column.name), rows));
     }
+    if (std::ranges::count(io::column_names(table), column.name) > 0) {
+      throw Error(fmt::format("two columns are named '{}'", column.name));
+    }
     table.push_back(io::cells_of(column));
   }
 }
@@ -57,6 +60,13 @@ std::vector<Cells> grain_table(const Frame& frame, const Table& results) {
     }
   };
   add({"id", frame.ids.data()}, frame.ids.size());
+  const auto named = [&](std::int32_t type) {
+    return type >= 1 && type <= std::ssize(frame.type_names);
+  };
+  if (!frame.type_names.empty() && !std::ranges::all_of(frame.types, named)) {
+    throw Error(fmt::format("with {0} type names, the types must be from 1 to {0}",
+                            frame.type_names.size()));
+  }
   add({"type", frame.types.data(), 1, frame.type_names}, frame.types.size());
   add(io::cells_of("position", frame.centers), frame.centers.size(), false);
   add({"radius", frame.radii.data()}, frame.size(), false);

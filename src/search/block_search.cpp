@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "core/interrupt.hpp"
 #include "core/memory.hpp"
 #include "search/images.hpp"
 
@@ -105,7 +106,13 @@ void BlockSearch::search(const Query& query, const Tree& tree, std::uint32_t blo
   };
   Shift shift{};
   std::size_t false_hits = 0;
+  auto take_step = [steps = 0U]() mutable {
+    if (++steps % 256 == 0) {
+      check_interrupt();
+    }
+  };
   const auto take_hits = [&](std::span<const Hit> hits, bool sure) {
+    take_step();
     if (sure && is_zero(shift) && !tree.any_flagged) {
       return sink({reinterpret_cast<const Pair*>(hits.data()), hits.size()}, {});
     }
@@ -123,6 +130,7 @@ void BlockSearch::search(const Query& query, const Tree& tree, std::uint32_t blo
     for (shift[1] = images.low[1]; shift[1] <= images.high[1]; ++shift[1]) {
       for (shift[2] = images.low[2]; shift[2] <= images.high[2]; ++shift[2]) {
         const Vec3 offset = tree.precision.scale * query.lattice.offset(shift);
+        take_step();
         find_partners(tree, block, shift, offset, gap);
         if (untested != nullptr && is_zero(shift) && !tree.any_flagged) {
           std::erase_if(partners_, count_whole);

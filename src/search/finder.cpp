@@ -9,8 +9,8 @@ namespace {
 
 using search::Query;
 
-void measure_overlaps(const Query& query, Contacts& contacts) {
-  resize_discarding(contacts.overlaps, contacts.pairs.size());
+void measure_overlaps(const Query& query, const Contacts& contacts, Array<double>& overlaps) {
+  resize_discarding(overlaps, contacts.pairs.size());
   parallel_ranges(query.threads, contacts.pairs.size(), 8192, [&](auto begin, auto end) {
     const Query input = query;
     for (std::size_t row = begin; row < end; ++row) {
@@ -20,8 +20,8 @@ void measure_overlaps(const Query& query, Contacts& contacts) {
       const auto [i, j] = contacts.pairs[row];
       const bool shifted = !contacts.shifts.empty() && !is_zero(contacts.shifts[row]);
       const Vec3 offset = shifted ? input.lattice.offset(contacts.shifts[row]) : Vec3{};
-      contacts.overlaps[row] = overlap(separation(input.centers[i], input.centers[j], offset),
-                                       input.radii[i], input.radii[j]);
+      overlaps[row] = overlap(separation(input.centers[i], input.centers[j], offset),
+                              input.radii[i], input.radii[j]);
     }
   });
 }
@@ -54,7 +54,7 @@ struct ContactFinder::State {
       search::sort_contacts(found, query.size(), query.threads);
     }
     if (outputs.overlaps) {
-      measure_overlaps(query, found);
+      measure_overlaps(query, found, found.overlaps);
     }
     if (!outputs.shifts) {
       found.shifts.clear();
@@ -97,6 +97,24 @@ Contacts find_contacts(Centers centers, Radii radii, const Box& box, double gap,
                        Outputs outputs) {
   Contacts result;
   ContactFinder(threads).find_into(result, centers, radii, box, gap, outputs);
+  return result;
+}
+
+Array<double> overlaps(const Contacts& contacts, Centers centers, Radii radii, const Box& box,
+                       int threads) {
+  const Query query(centers, radii, box, 0, threads);
+  std::uint32_t highest = 0;
+  for (const auto [i, j] : contacts.pairs) {
+    highest = std::max({highest, std::uint32_t(i), std::uint32_t(j)});
+  }
+  const bool needs_shifts = box.any_periodic() || !contacts.shifts.empty();
+  if ((highest >= query.size() && !contacts.pairs.empty()) ||
+      (needs_shifts && contacts.shifts.size() != contacts.pairs.size())) {
+    throw Error("the contacts are not of these grains, or lack their shifts");
+  }
+  require_room(contacts.pairs.size(), sizeof(double), "overlaps");
+  Array<double> result;
+  measure_overlaps(query, contacts, result);
   return result;
 }
 

@@ -1,0 +1,122 @@
+import os
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+_Reals: TypeAlias = NDArray[np.float64]
+_Wholes: TypeAlias = NDArray[np.int32]
+_Array: TypeAlias = NDArray[Any] | None
+_Box: TypeAlias = tuple[float, ...] | None
+_Path: TypeAlias = str | os.PathLike[str]
+_Given: TypeAlias = list[tuple[str, NDArray[Any], list[bytes]]]
+Column: TypeAlias = tuple[str, NDArray[Any], list[str], bool]
+
+version: str
+
+def instruction_set() -> str: ...
+
+class Found:
+    def pairs(self) -> _Wholes: ...
+    def shifts(self) -> _Wholes | None: ...
+    def overlaps(self) -> _Reals | None: ...
+
+class Finder:
+    def __init__(self, threads: int, skin: float, /) -> None: ...
+    def find(
+        self,
+        centers: _Reals,
+        radii: _Reals,
+        box: _Box,
+        gap: float,
+        sorted: bool,
+        overlaps: bool | None,
+        /,
+    ) -> Found: ...
+    def searches(self) -> int: ...
+
+def find(
+    centers: _Reals,
+    radii: _Reals,
+    box: _Box,
+    gap: float,
+    threads: int,
+    sorted: bool,
+    overlaps: bool | None,
+    /,
+) -> Found: ...
+def count(centers: _Reals, radii: _Reals, box: _Box, gap: float, threads: int, /) -> int: ...
+
+class Cloud:
+    def __init__(
+        self,
+        centers: _Reals,
+        radii: _Reals,
+        box: _Box,
+        ids: _Array,
+        slack: _Array,
+        masses: _Array,
+        densities: _Array,
+        epsilon: float,
+        /,
+    ) -> None: ...
+
+class Trajectory:
+    def __init__(
+        self,
+        files: list[_Path],
+        frames: str,
+        columns: str,
+        box: _Box,
+        periodic: list[bool] | None,
+        types: list[str],
+        sort_by_id: bool,
+        threads: int,
+        /,
+    ) -> None: ...
+    def next(self) -> dict[str, Any] | None: ...
+
+class Writer:
+    def __init__(self, file: _Path, threads: int, /) -> None: ...
+    def add_grains(
+        self,
+        cloud: Cloud,
+        types: _Array,
+        type_names: list[bytes],
+        velocities: _Array,
+        timestep: int | None,
+        time: float | None,
+        results: _Given,
+        /,
+    ) -> None: ...
+    def add_contacts(
+        self, cloud: Cloud, pairs: _Wholes, shifts: _Wholes, overlaps: _Reals, /
+    ) -> None: ...
+    def add_table(self, columns: _Given, /) -> None: ...
+    def commit(self) -> None: ...
+
+class PairList:
+    def __init__(self, pairs: NDArray[np.int64], /) -> None: ...
+
+class PairReader:
+    def __init__(self, file: _Path, columns: str, /) -> None: ...
+    def list_for(self, number: int, timestep: int | None, /) -> PairList | None: ...
+
+class EventTracker:
+    def next(self, cloud: Cloud, agglomerates: _Wholes, /) -> list[Column]: ...
+
+def analyze(
+    cloud: Cloud, gap: float, oxide_shell: float, sweep: float | None, threads: int, /
+) -> tuple[list[Column], ...]: ...
+def audit(
+    cloud: Cloud,
+    cell_size: float | None,
+    shell: int,
+    stencil: int,
+    split_largest: int,
+    pairs: PairList | None,
+    gap: float,
+    ignore_unknown_ids: bool,
+    threads: int,
+    /,
+) -> tuple[list[Column], ...]: ...

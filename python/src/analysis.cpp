@@ -1,0 +1,61 @@
+#include "binding.hpp"
+
+namespace graintouch::python {
+namespace {
+
+nb::tuple run_analysis(const HeldCloud& cloud, double gap, double oxide_shell,
+                       std::optional<double> sweep, int threads) {
+  const auto analysis = std::make_shared<Analysis>();
+  std::array<Table, 5> tables;
+  {
+    const LongCall call;
+    *analysis = analyze(
+        cloud.view(), {.gap = gap, .oxide_shell = oxide_shell, .sweep = sweep, .threads = threads});
+    tables = {table_of(std::array{analysis->statistics}), table_of(analysis->grains),
+              table_of(std::exchange(analysis->agglomerates, {})),
+              table_of(std::exchange(analysis->fragile_links, {})),
+              table_of(std::exchange(analysis->gap_sweep, {}))};
+  }
+  nb::list columns;
+  for (const Table& table : tables) {
+    columns.append(columns_of(table, analysis));
+  }
+  return nb::tuple(columns);
+}
+
+nb::tuple run_audit(const HeldCloud& cloud, std::optional<double> cell_size, std::int64_t shell,
+                    int stencil, std::int64_t split_largest, const PairList* pairs, double gap,
+                    bool ignore_unknown_ids, int threads) {
+  const Audit result = [&] {
+    const LongCall call;
+    const auto grid = cell_size
+                          ? std::optional(SectorGrid{*cell_size, shell, stencil, split_largest})
+                          : std::nullopt;
+    return audit(cloud.view(), {grid, pairs, gap, ignore_unknown_ids, threads});
+  }();
+  return nb::make_tuple(columns_of(table_of(result)), columns_of(table_of(result.findings)),
+                        columns_of(table_of(result.splits())));
+}
+
+nb::list next_events(EventTracker& tracker, const HeldCloud& cloud,
+                     const DenseArray<std::int32_t>& agglomerates) {
+  return columns_of([&] {
+    const LongCall call;
+    Analysis analysis;
+    analysis.grains.agglomerate.assign(agglomerates.data(),
+                                       agglomerates.data() + agglomerates.size());
+    return table_of(tracker.next(cloud.view(), analysis));
+  }());
+}
+
+} // namespace
+
+void bind_analysis(nb::module_& module) {
+  const nb::arg any;
+  const auto maybe = nb::arg().none();
+  module.def("analyze", run_analysis, any, any, any, maybe, any);
+  module.def("audit", run_audit, any, maybe, any, any, any, maybe, any, any, any);
+  nb::class_<EventTracker>(module, "EventTracker").def(nb::init<>()).def("next", next_events);
+}
+
+} // namespace graintouch::python
