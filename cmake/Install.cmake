@@ -5,6 +5,7 @@ include(CMakePackageConfigHelpers)
 add_library(graintouch_shared SHARED $<TARGET_OBJECTS:graintouch>)
 graintouch_configure(graintouch_shared)
 set_target_properties(graintouch_shared PROPERTIES OUTPUT_NAME graintouch EXPORT_NAME graintouch
+  INSTALL_RPATH_USE_LINK_PATH ON
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_include_directories(graintouch_shared
   INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
@@ -24,5 +25,6 @@ install(FILES fortran/graintouch.f90 DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/gra
 install(FILES cmake/graintouch-fortran.cmake ${PROJECT_BINARY_DIR}/graintouch-config.cmake
   ${PROJECT_BINARY_DIR}/graintouch-config-version.cmake DESTINATION ${package_folder})
 if(GRAINTOUCH_COMMAND)
+  set_target_properties(graintouch_command PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS graintouch_command)
 endif()

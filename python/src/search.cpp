@@ -55,10 +55,15 @@ public:
     const LongCall call(periodic || radii.size() >= quick_below);
     finder_.find_into(result->contacts, view(centers), view(radii), result->box, gap,
                       {.shifts = periodic, .overlaps = overlaps.value_or(false), .sorted = sorted});
-    if (!overlaps) {
+    // Few overlaps are measured sooner than the grains are copied.
+    const bool deferred = !overlaps && result->contacts.pairs.size() > radii.size() / 8;
+    if (deferred) {
       copy_grains(view(centers), view(radii), threads, *result);
+    } else if (!overlaps) {
+      result->contacts.overlaps =
+          graintouch::overlaps(result->contacts, view(centers), view(radii), result->box, threads);
     }
-    return {result, !overlaps};
+    return {result, deferred};
   }
 
   [[nodiscard]] std::uint64_t searches() const { return finder_.searches(); }

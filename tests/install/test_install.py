@@ -36,18 +36,16 @@ def prefix(tmp_path_factory):
     return (folder / "first").rename(folder / "moved")
 
 
-@pytest.mark.parametrize(
-    ("language", "output"), [("c", CONTACTS), ("cpp", CONTACTS), ("fortran", FORTRAN)]
-)
-def test_find_package(prefix, language, output):
+@pytest.mark.parametrize("language", ["c", "cpp", "fortran"])
+def test_find_package(prefix, language):
     build(shutil.copytree(ROOT / "examples" / language, "source"), f"-DCMAKE_PREFIX_PATH={prefix}")
-    assert call("build/example").startswith(output)
+    assert call("build/example").startswith(FORTRAN if language == "fortran" else CONTACTS)
 
 
-def test_the_install_has_the_command_and_names_no_dependency(prefix):
+def test_the_install_has_the_command_and_passes_on_no_dependency(prefix):
     assert json.loads(call(prefix / "bin/graintouch", "demo", "--json"))["contacts"] == 1539
     for file in prefix.glob("lib*/cmake/graintouch/*"):
-        assert not any(name in file.read_text() for name in ("hwy", "fmt::", "OpenMP", str(ROOT)))
+        assert not any(name in file.read_text() for name in ("INTERFACE_LINK", str(ROOT)))
 
 
 def test_add_subdirectory():

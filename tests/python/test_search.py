@@ -95,6 +95,15 @@ def test_results_outlive_later_searches_and_moved_grains(find):
         assert found.overlaps == pytest.approx(overlaps_of(found, then))
 
 
+def test_the_overlaps_of_a_sparse_cloud_outlive_moved_grains():
+    grains = GRAINS * [1, 1, 1, 0.3]
+    found = gt.find_contacts(grains[:, :3], grains[:, 3], CELL)
+    expected = overlaps_of(found, grains)
+    grains[:] = 0
+    assert 0 < len(found) < 25
+    assert found.overlaps == pytest.approx(expected)
+
+
 def test_a_loop_reuses_the_memory_of_its_results():
     finder = gt.ContactFinder()
     addresses = set()
