@@ -66,20 +66,20 @@ private:
   using Range = std::span<const Cell>;
 
   void add_images(int axis, double period) {
-    const auto originals = std::ssize(sources_);
-    for (const double step : {-period, period}) {
-      const auto before = std::ssize(sources_);
-      for (std::ptrdiff_t index = 0; index < originals; ++index) {
-        Cell image = sources_[index];
-        image.at[axis] += step;
+    std::array<Array<Cell>, 2> images;
+    for (const int side : {0, 1}) {
+      for (Cell image : sources_) {
+        image.at[axis] += side == 0 ? -period : period;
         if (image.at[axis] >= -reach_[axis] && image.at[axis] < period + reach_[axis]) {
-          sources_.push_back(image);
+          images[side].push_back(image);
         }
       }
-      std::inplace_merge(sources_.begin() + originals, sources_.begin() + before, sources_.end(),
-                         precedes);
     }
-    std::inplace_merge(sources_.begin(), sources_.begin() + originals, sources_.end(), precedes);
+    for (const Array<Cell>& some : images) {
+      Array<Cell> merged(sources_.size() + some.size());
+      std::ranges::merge(sources_, some, merged.begin(), precedes);
+      sources_ = std::move(merged);
+    }
   }
 
   void find_levels() {
@@ -130,7 +130,7 @@ private:
       return cells;
     }
     copy.assign(cells.begin(), cells.end());
-    std::ranges::stable_sort(copy, {}, [](const Cell& cell) { return cell.at[1]; });
+    std::ranges::sort(copy, {}, [](const Cell& cell) { return cell.at[1]; });
     return copy;
   }
 
