@@ -34,7 +34,7 @@ void describe_groups(const Analysis& analysis, Summary& summary) {
   summary.show("mean_coordination");
   summary.show("agglomerated_mass_share");
   summary.show("fragile_links");
-  for (const FragileLink& link : analysis.fragile_links | std::views::take(shown_links)) {
+  for (const FragileLink& link : at_most(shown_links, analysis.fragile_links)) {
     summary.say("", fmt::format("({}, {}) holds {}, of mass {:.4g}", link.i, link.j,
                                 counted(link.grains_at_stake, "grain"), link.mass_at_stake));
   }
@@ -125,8 +125,7 @@ int run_analyze(const Common& common, AnalyzeArguments arguments) {
     }
     describe_groups(analysis, summary);
     describe_sizes(analysis.statistics, summary);
-    const std::span first_links(analysis.fragile_links.data(),
-                                std::min(shown_links, analysis.fragile_links.size()));
+    const std::span first_links = at_most(shown_links, analysis.fragile_links);
     summary.record("most_fragile_links", rows_as_json(table_of(first_links)));
     if (options.sweep) {
       describe_sweep(analysis.gap_sweep, *options.sweep, summary);

@@ -94,7 +94,7 @@ void describe_damage(const Damage& damage, Summary& summary) {
   compare("lone grains", &Census::lone_grains);
   compare("largest agglomerate", &Census::largest_agglomerate);
   summary.say("split agglomerates", grouped(std::ssize(damage.splits)));
-  for (const Split& split : damage.splits | std::views::take(shown)) {
+  for (const Split& split : at_most(shown, damage.splits)) {
     summary.say("", fmt::format("that of grain {}: {} grains in {} pieces, the largest of {}",
                                 split.first_id, grouped(split.grains), grouped(split.pieces),
                                 grouped(split.largest_piece)));

@@ -93,10 +93,9 @@ void Job::add_rows(const std::string& output, Table table) {
     const auto [timestep, time] =
         moments_ ? *moments_
                  : moments_.emplace(frame_.timestep.has_value(), frame_.time.has_value());
-    const auto prepend = [&, rows = std::views::iota(std::size_t{0}, table[0].size())](
-                             const char* name, auto value) {
+    const auto prepend = [&](const char* name, auto value) {
       table.insert(table.begin(),
-                   column_of(name, rows, [=](std::size_t /*row*/) { return value; }));
+                   column_of(name, std::vector(table[0].size(), value), std::identity()));
     };
     if (time) {
       prepend("time", frame_.time.value_or(std::numeric_limits<double>::quiet_NaN()));
