@@ -12,7 +12,8 @@ constexpr std::size_t shown = 3;
 void say_findings(const char* label, std::int64_t count, Finding::Kind kind, const Audit& audit,
                   Summary& summary) {
   std::string text = grouped(count);
-  const auto findings = std::ranges::equal_range(audit.findings, kind, {}, &Finding::kind);
+  const std::span findings(std::ranges::lower_bound(audit.findings, kind, {}, &Finding::kind),
+                           std::ranges::upper_bound(audit.findings, kind, {}, &Finding::kind));
   for (std::size_t index = 0; index < std::min(shown, findings.size()); ++index) {
     text +=
         fmt::format("{} ({}, {})", index == 0 ? ":" : ",", findings[index].i, findings[index].j);
