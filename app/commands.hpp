@@ -34,6 +34,7 @@ struct AuditArguments {
 
 int run_analyze(const Common& common, AnalyzeArguments arguments);
 int run_audit(const Common& common, const AuditArguments& arguments);
+int run_case(const Common& common, RunOptions options);
 int run_contacts(Common common, const ContactsArguments& arguments);
 int run_convert(Common common, const std::string& output_file);
 int run_demo(const Common& common);

@@ -2,7 +2,8 @@
 
 #include <fmt/core.h>
 #include <sys/stat.h>
-#include <unistd.h>
+
+#include "progress_line.hpp"
 
 namespace graintouch::app {
 namespace {
@@ -16,27 +17,6 @@ std::optional<std::pair<std::uint64_t, std::uint64_t>> identity_of(const char* f
   }
   return std::pair(status.st_dev, status.st_ino);
 }
-
-/// A line on the terminal that the next output wipes.
-class ProgressLine {
-public:
-  explicit ProgressLine(bool wanted) : shown_(wanted && isatty(STDERR_FILENO) != 0) {}
-  ProgressLine(const ProgressLine&) = delete;
-  ProgressLine& operator=(const ProgressLine&) = delete;
-  ~ProgressLine() { wipe(); }
-
-  void show(std::size_t frame, std::optional<double> share) const {
-    if (shown_) {
-      fmt::print(stderr, "frame {} done{}", frame,
-                 share ? fmt::format(", {:.0f}% read", 100 * *share) : "");
-    }
-  }
-
-  void wipe() const { std::fputs(shown_ ? "\r\033[K" : "", stderr); }
-
-private:
-  bool shown_;
-};
 
 } // namespace
 
@@ -137,7 +117,9 @@ void Job::run(const std::function<void(const Frame&, Summary&)>& work,
     progress.wipe();
     std::fputs(first || common_.json ? "" : "\n", output_is_taken_ ? stderr : stdout);
     summary.print(common_.json, output_is_taken_);
-    progress.show(frame_.source.frame, trajectory_.progress());
+    const std::optional<double> share = trajectory_.progress();
+    progress.show(fmt::format("frame {} done{}", frame_.source.frame,
+                              share ? fmt::format(", {:.0f}% read", 100 * *share) : ""));
   }
   Summary closing;
   if (close && is_range()) {

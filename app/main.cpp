@@ -34,13 +34,11 @@ Box box_from(const std::vector<double>& n) {
 }
 
 std::array<bool, 3> axes_from(const std::string& letters) {
-  if (letters != "none" && letters.find_first_not_of("xyzXYZ,") != std::string::npos) {
+  const auto axes = periodic_axes(letters);
+  if (!axes) {
     throw CLI::ValidationError("--periodic takes some of the letters x, y and z, or none");
   }
-  const auto has = [&](const char* either) {
-    return letters.find_first_of(either) != std::string::npos;
-  };
-  return {has("xX"), has("yY"), has("zZ")};
+  return *axes;
 }
 
 CLI::App& add_command(CLI::App& app, const char* name, const char* summary, Common& common) {
@@ -131,6 +129,21 @@ CLI::App& add_audit(CLI::App& app, Common& common, SectorGrid& grid, AuditArgume
   return command;
 }
 
+CLI::App& add_run(CLI::App& app, Common& common, RunOptions& options) {
+  CLI::App& command = add_command(app, "run", "Simulate the grains of a case file", common);
+  command.add_option("CASE", common.files, "A TOML case file")->required()->expected(1);
+  auto* const resume =
+      command.add_flag("--resume", options.resume, "Go on from the last checkpoint");
+  command.add_flag("--overwrite", options.overwrite, "Replace the output of an earlier run")
+      ->excludes(resume);
+  command
+      .add_option("--verify", options.verify_steps,
+                  "Check the contacts against a fresh search every N steps")
+      ->type_name("N")
+      ->check(CLI::PositiveNumber);
+  return command;
+}
+
 /// Lets the numbers of --box stand apart, without taking a file name that follows them.
 std::vector<std::string> reversed_arguments(int argc, char** argv) {
   std::vector<std::string> arguments;
@@ -165,6 +178,9 @@ int run(int argc, char** argv) {
   AuditArguments audited;
   const CLI::App& audit = add_audit(app, common, grid, audited);
 
+  RunOptions run_options;
+  const CLI::App& simulate = add_run(app, common, run_options);
+
   std::string converted;
   CLI::App& convert = add_reading_command(app, "convert", "Write grains in another format", common);
   convert.add_option("-o,--output", converted, "A .csv, .dump, .xyz or .vtp file")->required();
@@ -185,6 +201,9 @@ int run(int argc, char** argv) {
   }
   if (audit) {
     return run_audit(common, audited);
+  }
+  if (simulate) {
+    return run_case(common, run_options);
   }
   if (convert) {
     return run_convert(common, converted);

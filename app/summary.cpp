@@ -6,7 +6,7 @@
 namespace graintouch::app {
 namespace {
 
-std::string periodic_axes(const Box& box) {
+std::string periodic_letters(const Box& box) {
   std::string axes;
   for (int axis = 0; axis < 3; ++axis) {
     axes.append(box.periodic[axis] ? 1 : 0, "xyz"[axis]);
@@ -25,7 +25,8 @@ std::string describe_box(const Frame& frame) {
                  : fmt::format("sheared, edges ({:g}) ({:g}) ({:g})", fmt::join(a, ", "),
                                fmt::join(b, ", "), fmt::join(c, ", "));
   return fmt::format("{} from ({:g}), {}", shape, fmt::join(frame.box.origin, ", "),
-                     frame.box.any_periodic() ? "periodic in " + periodic_axes(frame.box) : "open");
+                     frame.box.any_periodic() ? "periodic in " + periodic_letters(frame.box)
+                                              : "open");
 }
 
 } // namespace
@@ -88,7 +89,7 @@ Summary::Summary(const Frame& frame, double gap) {
   add("box",
       frame.has_box() ? Json{{"origin", frame.box.origin}, {"cell", frame.box.cell}} : Json(),
       describe_box(frame));
-  record("periodic", periodic_axes(frame.box));
+  record("periodic", periodic_letters(frame.box));
   record("notes", Json::array());
   for (const std::string& text : source.notes) {
     note(text);

@@ -20,7 +20,7 @@ install_packages() {
 
 install_build_packages() {
   install_packages g++ cmake ninja-build git libhwy-dev libfmt-dev libcli11-dev \
-    nlohmann-json3-dev libfast-float-dev zlib1g-dev libpugixml-dev
+    nlohmann-json3-dev libfast-float-dev zlib1g-dev libpugixml-dev libtomlplusplus-dev
 }
 
 # Puts a Python with the tools of requirements-dev.txt first on the path.

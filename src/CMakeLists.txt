@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS core/*.cpp search/*.cpp io/*.cpp
-  agglomerate/*.cpp audit/*.cpp c/*.cpp)
+  agglomerate/*.cpp audit/*.cpp dem/*.cpp run/*.cpp c/*.cpp)
 add_library(graintouch STATIC ${sources})
 add_library(graintouch::graintouch ALIAS graintouch)
 graintouch_configure(graintouch)
@@ -7,7 +7,11 @@ target_include_directories(graintouch
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(graintouch PRIVATE hwy::hwy fmt::fmt FastFloat::fast_float OpenMP::OpenMP_CXX
-  ZLIB::ZLIB pugixml::pugixml)
+  ZLIB::ZLIB pugixml::pugixml tomlplusplus::tomlplusplus)
+
+# The laws' selects vectorise only if both of their sides may be worked out.
+set_source_files_properties(dem/sweep_simd.cpp PROPERTIES COMPILE_OPTIONS
+  "-fno-trapping-math")
 
 # The kernels need vectors whose size is known at compile time, so Arm machines use NEON.
 target_compile_definitions(graintouch PRIVATE

@@ -2,8 +2,8 @@
 
 #include <span>
 
+#include "graintouch/contacts.hpp"
 #include "graintouch/frame.hpp"
-#include "graintouch/grains.hpp"
 
 namespace graintouch {
 
@@ -28,6 +28,8 @@ struct Cloud {
   /// Without masses, they follow from the densities, and without those from a density of 1.
   std::span<const double> masses;
   std::span<const double> densities;
+  /// Pairs that are linked across a gap, with their shifts and overlaps.
+  const Contacts* necks = nullptr;
 
   [[nodiscard]] std::size_t size() const { return radii.size(); }
   [[nodiscard]] std::int64_t id(std::size_t grain) const {

@@ -36,6 +36,7 @@ struct Frame {
   Array<std::int32_t> types;
   std::vector<std::string> type_names;
   Array<Vec3> velocities;
+  Array<Vec3> angular_velocities;
   Array<double> densities;
   Array<double> masses;
   /// How far the file's rounding can have moved each grain's surface. See `ReadOptions::slack`.

@@ -5,4 +5,6 @@
 #include "graintouch/contacts.hpp"
 #include "graintouch/events.hpp"
 #include "graintouch/read.hpp"
+#include "graintouch/run.hpp"
+#include "graintouch/simulation.hpp"
 #include "graintouch/write.hpp"

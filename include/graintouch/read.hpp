@@ -29,6 +29,9 @@ struct ReadOptions {
   int threads = 0;
 };
 
+/// The flags for letters such as "xy", or for "none". It is empty for any other text.
+std::optional<std::array<bool, 3>> periodic_axes(std::string_view letters);
+
 /// Reads the chosen frames one at a time, in constant memory. It tells the format by the content.
 /// Every call throws `Error`, with the file, the line and the cause, for input that it cannot read.
 class Trajectory {

@@ -17,6 +17,8 @@ from ._core import version as __version__
 from ._errors import Error, ResultTooLarge
 from ._frame import Frame, Source
 from ._read import read, read_frames
+from ._run import Progress, RunResult, run
+from ._simulation import ContactForces, Simulation, relax
 from ._table import Table
 from ._write import Writer, write
 
@@ -25,12 +27,16 @@ __all__ = [
     "Audit",
     "Box",
     "ContactFinder",
+    "ContactForces",
     "Contacts",
     "Error",
     "EventTracker",
     "Frame",
     "PairReader",
+    "Progress",
     "ResultTooLarge",
+    "RunResult",
+    "Simulation",
     "Source",
     "Statistics",
     "Table",
@@ -43,5 +49,7 @@ __all__ = [
     "instruction_set",
     "read",
     "read_frames",
+    "relax",
+    "run",
     "write",
 ]

@@ -2,7 +2,7 @@ import threading
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._arrays import as_wholes
@@ -91,8 +91,13 @@ def analyze(
     [0.0, 0.25]
     """
     frame = as_frame(grains, radii, box)
-    totals, each, *others = _core.analyze(cloud_of(frame), gap, oxide_shell, sweep, threads)
+    tables = _core.analyze(cloud_of(frame), gap, oxide_shell, sweep, threads)
     ids = np.arange(len(frame)) if frame.ids is None else np.array(frame.ids, np.int64)
+    return analysis_from(tables, ids)
+
+
+def analysis_from(tables: "tuple[list[_core.Column], ...]", ids: NDArray[np.int64]) -> Analysis:
+    totals, each, *others = tables
     return Analysis(
         Statistics(**table_of(totals).row(0)), table_of(each, id=ids), *map(table_of, others)
     )

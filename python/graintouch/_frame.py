@@ -44,6 +44,7 @@ class Frame:
     types: NDArray[np.int32] | None = None
     type_names: list[str] = field(default_factory=list)
     velocities: Reals | None = None
+    angular_velocities: Reals | None = None
     densities: Reals | None = None
     masses: Reals | None = None
     #: How far a file's rounding can have moved each grain's surface. Scale it with the lengths.
@@ -87,3 +88,25 @@ def cloud_of(frame: Frame) -> _core.Cloud:
         per_grain(frame.densities, radii.shape, "densities"),
         max(_epsilon_of(frame.centers), _epsilon_of(frame.radii)),
     )
+
+
+def encoded(words: Any) -> list[bytes]:
+    return [str(word).encode(errors="surrogateescape") for word in words]
+
+
+def copy_of(frame: Frame) -> _core.Frame:
+    return _core.Frame(
+        cloud_of(frame),
+        per_grain(frame.types, (len(frame),), "types", np.int32),
+        encoded(frame.type_names),
+        per_grain(frame.velocities, (len(frame), 3), "velocities"),
+        per_grain(frame.angular_velocities, (len(frame), 3), "angular_velocities"),
+        frame.timestep,
+        frame.time,
+    )
+
+
+def frame_from(fields: dict[str, Any]) -> Frame:
+    if (numbers := fields["box"]) is not None:
+        fields["box"] = Box([numbers[3:6], numbers[6:9], numbers[9:12]], numbers[12:], numbers[:3])
+    return Frame(**{**fields, "source": fields["source"] and Source(*fields["source"])})

@@ -1,19 +1,13 @@
 import os
 from collections.abc import Generator, Iterable
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from . import _core
-from ._box import Axes, Box, BoxLike, as_box, flags_of, numbers_of
+from ._box import Axes, BoxLike, as_box, flags_of, numbers_of
 from ._errors import Error
-from ._frame import Frame, Source
+from ._frame import Frame, frame_from
 
 Path: TypeAlias = str | os.PathLike[str]
-
-
-def _frame_from(fields: dict[str, Any]) -> Frame:
-    if (numbers := fields["box"]) is not None:
-        fields["box"] = Box([numbers[3:6], numbers[6:9], numbers[9:12]], numbers[12:], numbers[:3])
-    return Frame(**{**fields, "source": Source(*fields["source"])})
 
 
 def read_frames(
@@ -60,7 +54,7 @@ def read_frames(
         sort_by_id,
         threads,
     )
-    return (_frame_from(fields) for fields in iter(trajectory.next, None))
+    return (frame_from(fields) for fields in iter(trajectory.next, None))
 
 
 def read(

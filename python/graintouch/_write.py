@@ -6,18 +6,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arrays import as_reals, as_wholes, per_grain
+from ._arrays import as_reals, as_wholes
 from ._contacts import Contacts
 from ._errors import Error
-from ._frame import Frame, cloud_of
+from ._frame import Frame, copy_of, encoded
 from ._read import Path
 from ._table import Table
 
 Columns: TypeAlias = Table | Mapping[str, ArrayLike]
-
-
-def _encoded(words: Any) -> list[bytes]:
-    return [str(word).encode(errors="surrogateescape") for word in words]
 
 
 def _column(name: str, given: ArrayLike) -> tuple[str, NDArray[Any], list[bytes]]:
@@ -28,7 +24,7 @@ def _column(name: str, given: ArrayLike) -> tuple[str, NDArray[Any], list[bytes]
         )
     if values.dtype.kind in "OSUT":
         words, numbers = np.unique(np.array(values.tolist(), str), return_inverse=True)
-        return name, numbers.astype(np.int32) + 1, _encoded(words)
+        return name, numbers.astype(np.int32) + 1, encoded(words)
     if values.dtype.kind in "biu":
         if np.can_cast(values.dtype, np.int32):
             return name, as_wholes(values, np.int32, name), []
@@ -67,12 +63,7 @@ class Writer:
         given = {} if results is None else results
         self._call(
             _core.Writer.add_grains,
-            cloud_of(frame),
-            per_grain(frame.types, (len(frame),), "types", np.int32),
-            _encoded(frame.type_names),
-            per_grain(frame.velocities, (len(frame), 3), "velocities"),
-            frame.timestep,
-            frame.time,
+            copy_of(frame),
             [_column(name, given[name]) for name in given if name != "id" or frame.ids is None],
         )
 
@@ -84,7 +75,7 @@ class Writer:
             )
         self._call(
             _core.Writer.add_contacts,
-            cloud_of(frame),
+            copy_of(frame),
             contacts.pairs,
             contacts.shifts,
             contacts.overlaps,

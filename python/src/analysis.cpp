@@ -5,22 +5,10 @@ namespace {
 
 nb::tuple run_analysis(const HeldCloud& cloud, double gap, double oxide_shell,
                        std::optional<double> sweep, int threads) {
-  const auto analysis = std::make_shared<Analysis>();
-  std::array<Table, 5> tables;
-  {
-    const LongCall call;
-    *analysis = analyze(
-        cloud.view(), {.gap = gap, .oxide_shell = oxide_shell, .sweep = sweep, .threads = threads});
-    tables = {table_of(std::array{analysis->statistics}), table_of(analysis->grains),
-              table_of(std::exchange(analysis->agglomerates, {})),
-              table_of(std::exchange(analysis->fragile_links, {})),
-              table_of(std::exchange(analysis->gap_sweep, {}))};
-  }
-  nb::list columns;
-  for (const Table& table : tables) {
-    columns.append(columns_of(table, analysis));
-  }
-  return nb::tuple(columns);
+  return tables_of([&] {
+    return analyze(cloud.view(),
+                   {.gap = gap, .oxide_shell = oxide_shell, .sweep = sweep, .threads = threads});
+  });
 }
 
 nb::tuple run_audit(const HeldCloud& cloud, std::optional<double> cell_size, std::int64_t shell,
@@ -49,6 +37,24 @@ nb::list next_events(EventTracker& tracker, const HeldCloud& cloud,
 }
 
 } // namespace
+
+nb::tuple tables_of(const std::function<Analysis()>& analyze) {
+  const auto analysis = std::make_shared<Analysis>();
+  std::array<Table, 5> tables;
+  {
+    const LongCall call;
+    *analysis = analyze();
+    tables = {table_of(std::array{analysis->statistics}), table_of(analysis->grains),
+              table_of(std::exchange(analysis->agglomerates, {})),
+              table_of(std::exchange(analysis->fragile_links, {})),
+              table_of(std::exchange(analysis->gap_sweep, {}))};
+  }
+  nb::list columns;
+  for (const Table& table : tables) {
+    columns.append(columns_of(table, analysis));
+  }
+  return nb::tuple(columns);
+}
 
 void bind_analysis(nb::module_& module) {
   const nb::arg any;

@@ -16,6 +16,8 @@ namespace graintouch::python {
 namespace nb = nanobind;
 
 void bind_search(nb::module_& module);
+void bind_frame(nb::module_& module);
+void bind_solver(nb::module_& module);
 void bind_files(nb::module_& module);
 void bind_analysis(nb::module_& module);
 
@@ -52,6 +54,14 @@ inline Radii view(const RadiusArray& array) {
 
 template <class T> std::span<const T> span_of(const DenseArray<T>& array) {
   return array.is_valid() ? std::span(array.data(), array.size()) : std::span<const T>();
+}
+
+template <class Row, class Number> Array<Row> copy_of(const DenseArray<Number>& array) {
+  const std::span bytes = std::as_bytes(span_of(array));
+  Array<Row> rows(bytes.size() / sizeof(Row));
+  std::ranges::copy(bytes.first(rows.size() * sizeof(Row)),
+                    reinterpret_cast<std::byte*>(rows.data()));
+  return rows;
 }
 
 /// A Python frame's arrays, kept alive for as long as C++ views them.
@@ -97,5 +107,14 @@ nb::object decoded(const std::string& text);
 /// For each column its name, values, words and whether it is a flag. `owner` keeps alive the values
 /// that the table does not own.
 nb::list columns_of(const Table& table, const std::shared_ptr<const void>& owner = {});
+
+/// From a list of bytes.
+std::vector<std::string> words_from(nb::handle encoded);
+
+/// The fields of Python's `Frame`, which takes over the arrays.
+nb::dict fields_of(Frame frame);
+
+/// Runs an analysis without the GIL, and gives the columns of each of its tables.
+nb::tuple tables_of(const std::function<Analysis()>& analyze);
 
 } // namespace graintouch::python

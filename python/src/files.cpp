@@ -8,71 +8,6 @@ namespace {
 
 using Path = std::filesystem::path;
 
-nb::list decoded(const std::vector<std::string>& texts) {
-  nb::list list;
-  for (const std::string& text : texts) {
-    list.append(python::decoded(text));
-  }
-  return list;
-}
-
-/// The fields of Python's `Frame`. Its arrays are those that were read.
-nb::dict fields_of(Frame frame) {
-  nb::dict fields;
-  const auto add_if_any = [&](const char* name, auto& array) {
-    fields[name] = array.empty() ? nb::none() : hand_over(std::move(array));
-  };
-  fields["centers"] = hand_over(std::move(frame.centers));
-  fields["radii"] = hand_over(std::move(frame.radii));
-  fields["ids"] = hand_over(std::move(frame.ids));
-  add_if_any("types", frame.types);
-  add_if_any("velocities", frame.velocities);
-  add_if_any("densities", frame.densities);
-  add_if_any("masses", frame.masses);
-  add_if_any("slack", frame.slack);
-  fields["type_names"] = decoded(frame.type_names);
-  fields["box"] = frame.has_box() ? numbers_of(frame.box) : std::nullopt;
-  fields["timestep"] = frame.timestep;
-  fields["time"] = frame.time;
-  const Source& from = frame.source;
-  fields["source"] =
-      nb::make_tuple(python::decoded(from.file), from.format, from.frame, from.has_ids,
-                     python::decoded(from.size_column), from.size_is_diameter,
-                     python::decoded(from.unit), decoded(from.notes));
-  return fields;
-}
-
-template <class Row, class Number> Array<Row> copy_of(const DenseArray<Number>& array) {
-  const std::span bytes = std::as_bytes(span_of(array));
-  Array<Row> rows(bytes.size() / sizeof(Row));
-  std::ranges::copy(bytes.first(rows.size() * sizeof(Row)),
-                    reinterpret_cast<std::byte*>(rows.data()));
-  return rows;
-}
-
-Frame frame_of(const HeldCloud& held) {
-  const Cloud cloud = held.view();
-  Frame frame;
-  for (std::size_t grain = 0; grain < cloud.size(); ++grain) {
-    frame.centers.push_back(cloud.centers[grain]);
-    frame.radii.push_back(cloud.radii[grain]);
-  }
-  frame.box = cloud.box;
-  frame.ids = copy_of<std::int64_t>(held.ids);
-  frame.masses = copy_of<double>(held.masses);
-  frame.densities = copy_of<double>(held.densities);
-  return frame;
-}
-
-std::vector<std::string> words_from(nb::handle encoded) {
-  std::vector<std::string> words;
-  for (const nb::handle word : encoded) {
-    const auto bytes = nb::cast<nb::bytes>(word);
-    words.emplace_back(bytes.c_str(), bytes.size());
-  }
-  return words;
-}
-
 /// Each column is a name, a dense array and its words. The table lasts as long as they do.
 Table table_from(const nb::list& columns) {
   Table table;
@@ -91,26 +26,16 @@ Table table_from(const nb::list& columns) {
   return table;
 }
 
-void add_grains(Writer& writer, const HeldCloud& cloud, const DenseArray<std::int32_t>& types,
-                const nb::list& type_names, const DenseArray<double>& velocities,
-                std::optional<std::int64_t> timestep, std::optional<double> time,
-                const nb::list& results) {
+void add_grains(Writer& writer, const Frame& frame, const nb::list& results) {
   const Table table = table_from(results);
-  std::vector<std::string> names = words_from(type_names);
   const LongCall call;
-  Frame frame = frame_of(cloud);
-  frame.types = copy_of<std::int32_t>(types);
-  frame.type_names = std::move(names);
-  frame.velocities = copy_of<Vec3>(velocities);
-  frame.timestep = timestep;
-  frame.time = time;
   writer.add_grains(frame, table);
 }
 
-void add_contacts(Writer& writer, const HeldCloud& cloud, const DenseArray<std::int32_t>& pairs,
+void add_contacts(Writer& writer, const Frame& frame, const DenseArray<std::int32_t>& pairs,
                   const DenseArray<std::int32_t>& shifts, const DenseArray<double>& overlaps) {
   const LongCall call;
-  writer.add_contacts(frame_of(cloud),
+  writer.add_contacts(frame,
                       {copy_of<Pair>(pairs), copy_of<Shift>(shifts), copy_of<double>(overlaps)});
 }
 
@@ -140,7 +65,7 @@ void bind_files(nb::module_& module) {
       });
   nb::class_<Writer>(module, "Writer")
       .def(nb::init<const Path&, int>())
-      .def("add_grains", add_grains, any, maybe, any, maybe, maybe, maybe, any)
+      .def("add_grains", add_grains)
       .def("add_contacts", add_contacts)
       .def("add_table",
            [](Writer& self, const nb::list& columns) {

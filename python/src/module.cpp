@@ -123,6 +123,8 @@ NB_MODULE(_core, module) {
           nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none(),
           nb::arg().none(), nb::arg().none(), nb::arg());
   bind_search(module);
+  bind_frame(module);
   bind_files(module);
   bind_analysis(module);
+  bind_solver(module);
 }

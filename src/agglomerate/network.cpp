@@ -168,15 +168,54 @@ void list_edges(const Contacts& nearby, const Array<Bond>& bonds, Network& netwo
   }
 }
 
+double longest_neck(const Cloud& cloud) {
+  if (cloud.necks == nullptr) {
+    return 0;
+  }
+  const Contacts& necks = *cloud.necks;
+  const auto stray = [&](const Pair& pair) {
+    return std::max(std::uint32_t(pair[0]), std::uint32_t(pair[1])) >= cloud.size();
+  };
+  if (necks.shifts.size() != necks.pairs.size() || necks.overlaps.size() != necks.pairs.size() ||
+      std::ranges::any_of(necks.pairs, stray)) {
+    throw Error("the necks are not of these grains, or lack their shifts or overlaps");
+  }
+  return necks.pairs.empty() ? 0 : -1.01 * std::ranges::min(necks.overlaps);
+}
+
+void link_necks(const Contacts& necks, Network& network) {
+  std::vector<std::tuple<std::int32_t, std::int32_t, Shift>> ends;
+  for (std::size_t row = 0; row < necks.pairs.size(); ++row) {
+    const std::int32_t i = network.node_of[necks.pairs[row][0]];
+    const std::int32_t j = network.node_of[necks.pairs[row][1]];
+    ends.emplace_back(i, j, necks.shifts[row]);
+    ends.emplace_back(j, i, Shift{} - necks.shifts[row]);
+  }
+  std::ranges::sort(ends);
+  for (std::int32_t node = 0; !ends.empty() && node < std::ssize(network); ++node) {
+    network.each_edge(node, [&](std::size_t edge) {
+      if (network.bonds[edge] == Bond::near &&
+          std::ranges::binary_search(
+              ends, std::tuple(node, network.neighbours[edge], network.shift(edge)))) {
+        network.bonds[edge] = Bond::neck;
+        network.links += network.leads(node, edge) ? 1 : 0;
+      }
+    });
+  }
+}
+
 } // namespace
 
 Network::Network(const Cloud& cloud, double gap, double reach, int threads)
     : lattice(cloud.box), gap(gap), threads(resolve_threads(threads)) {
   search::check_distance("gap", gap);
-  Contacts nearby = find_nearby(cloud, std::max(gap, reach), this->threads);
+  Contacts nearby = find_nearby(cloud, std::max({gap, reach, longest_neck(cloud)}), this->threads);
   number_nodes(cloud.size(), nearby.pairs, *this);
   gather_grains(cloud, *this);
   list_edges(nearby, judge_pairs(nearby, *this), *this);
+  if (cloud.necks != nullptr) {
+    link_necks(*cloud.necks, *this);
+  }
 }
 
 } // namespace graintouch::agglomerate

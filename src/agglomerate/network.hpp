@@ -9,7 +9,7 @@
 namespace graintouch::agglomerate {
 
 /// How two nearby grains stand. Each is also what precedes it, except for `lost`.
-enum class Bond : std::uint8_t { lost, near, link, contact };
+enum class Bond : std::uint8_t { lost, near, link, neck, contact };
 
 /// The grains as nodes, each with an edge to every grain or image within reach. Nodes are numbered
 /// as the search met them, so that neighbours are near in memory too.

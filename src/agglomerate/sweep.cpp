@@ -69,7 +69,7 @@ Array<SweepStep> sweep_gaps(const Network& network, double limit) {
       return network.spheres[nodes[end]].radius + network.slack[nodes[end]];
     };
     const Vec3 d = network.span(node, edge);
-    if (touches(d, reach(0), reach(1), 0)) {
+    if (network.bonds[edge] == Bond::neck || touches(d, reach(0), reach(1), 0)) {
       growth.join(nodes);
     } else if (touches(d, reach(0), reach(1), limit)) {
       approaches.push_back({std::max(0.0, -overlap(d, reach(0), reach(1))), nodes});

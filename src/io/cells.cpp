@@ -85,9 +85,11 @@ std::vector<std::string> column_names(const std::vector<Cells>& table) {
       names.push_back(cells.name);
       continue;
     }
-    const std::string stem = cells.name == "position"   ? ""
-                             : cells.name == "velocity" ? "v"
-                                                        : cells.name + "_";
+    const std::string stem = cells.name == "position"           ? ""
+                             : cells.name == "velocity"         ? "v"
+                             : cells.name == "angular_velocity" ? "w"
+                             : cells.name == "omega"            ? "omega"
+                                                                : cells.name + "_";
     names.insert(names.end(), {stem + "x", stem + "y", stem + "z"});
   }
   return names;

@@ -10,7 +10,8 @@ namespace graintouch::io {
 namespace {
 
 constexpr std::array<std::string_view, field_count> field_names{
-    "x", "y", "z", "radius", "vx", "vy", "vz", "density", "mass", "time", "id", "type"};
+    "x",  "y",  "z",       "radius", "vx",   "vy", "vz",  "wx",
+    "wy", "wz", "density", "mass",   "time", "id", "type"};
 
 std::optional<int> power_of_unit(std::string_view unit) {
   static const std::map<std::string, int, std::less<>> powers{
@@ -56,6 +57,9 @@ Meaning component_meaning(const std::string& word) {
     }
     if (is_one_of(stem, {"v", "vel", "velo", "velocity", "velocities"})) {
       return {Field(index(Field::vx) + axis), false, 0, ""};
+    }
+    if (is_one_of(stem, {"w", "omega", "angvel", "angularvelocity"})) {
+      return {Field(index(Field::wx) + axis), false, 0, ""};
     }
   }
   return {};

@@ -11,7 +11,24 @@
 namespace graintouch::io {
 
 /// The first four are the geometry.
-enum class Field : std::uint8_t { x, y, z, size, vx, vy, vz, density, mass, time, id, type, none };
+enum class Field : std::uint8_t {
+  x,
+  y,
+  z,
+  size,
+  vx,
+  vy,
+  vz,
+  wx,
+  wy,
+  wz,
+  density,
+  mass,
+  time,
+  id,
+  type,
+  none
+};
 constexpr std::size_t field_count = static_cast<std::size_t>(Field::none);
 constexpr std::size_t index(Field field) { return static_cast<std::size_t>(field); }
 

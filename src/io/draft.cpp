@@ -183,17 +183,26 @@ void Draft::resize(std::size_t rows) {
     }
     array.resize(wanted ? rows : 0);
   };
-  const std::size_t before = frame.velocities.size();
+  // A flat file leaves some components out.
+  const auto size_vectors = [&](Array<Vec3>& vectors, Field x) {
+    const std::size_t before = vectors.size();
+    size(vectors,
+         columns.has(x) || columns.has(Field(index(x) + 1)) || columns.has(Field(index(x) + 2)));
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      const bool missing = !columns.has(Field(index(x) + axis));
+      for (std::size_t row = before; missing && row < vectors.size(); ++row) {
+        vectors[row][axis] = 0;
+      }
+    }
+  };
   size(frame.centers, true);
   size(frame.radii, true);
   size(frame.ids, columns.has(Field::id));
   size(frame.types, columns.has(Field::type));
-  size(frame.velocities, columns.has(Field::vx) && columns.has(Field::vy));
+  size_vectors(frame.velocities, Field::vx);
+  size_vectors(frame.angular_velocities, Field::wx);
   size(frame.densities, columns.has(Field::density));
   size(frame.masses, columns.has(Field::mass));
-  for (std::size_t row = before; !columns.has(Field::vz) && row < frame.velocities.size(); ++row) {
-    frame.velocities[row][2] = 0;
-  }
 }
 
 Draft::Target Draft::target(Field field) {
@@ -205,6 +214,9 @@ Draft::Target Draft::target(Field field) {
   }
   if (field >= Field::vx && field <= Field::vz) {
     return component(frame.velocities, index(field) - index(Field::vx));
+  }
+  if (field >= Field::wx && field <= Field::wz) {
+    return component(frame.angular_velocities, index(field) - index(Field::wx));
   }
   switch (field) {
   case Field::size: return {frame.radii.data(), 1};

@@ -58,6 +58,7 @@ template <class Visit> void each_array(Frame& frame, const Visit& visit) {
   visit(frame.ids);
   visit(frame.types);
   visit(frame.velocities);
+  visit(frame.angular_velocities);
   visit(frame.densities);
   visit(frame.masses);
   visit(frame.slack);

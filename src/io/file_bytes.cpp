@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <system_error>
 
+#include "io/input.hpp"
 #include "io/problem.hpp"
 
 namespace graintouch::io {
@@ -88,6 +89,27 @@ void FileBytes::seek(std::uint64_t offset) {
 
 std::optional<double> FileBytes::progress() const {
   return size_ ? std::optional(double(stored_read_) / double(*size_ + 1)) : std::nullopt;
+}
+
+std::string read_whole(const std::filesystem::path& file, std::uint64_t most,
+                       std::string_view start) {
+  return located(file.string(), std::nullopt, [&] {
+    FileBytes bytes(file);
+    std::string contents;
+    std::vector<char> piece(std::size_t{1} << 16);
+    for (std::size_t got = piece.size(); got == piece.size();) {
+      got = bytes.read(piece);
+      contents.append(piece.data(), got);
+      if (contents.size() > most) {
+        refuse("it is longer than the limit of {} bytes", most);
+      }
+      if (!contents.starts_with(start)) {
+        break;
+      }
+      contents.reserve(std::min(bytes.plain_size().value_or(0), most));
+    }
+    return contents;
+  });
 }
 
 } // namespace graintouch::io

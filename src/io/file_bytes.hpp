@@ -47,4 +47,9 @@ private:
   std::vector<char> packed_;
 };
 
+/// A whole file, which throws `Error` past `most` bytes. It stops early if the file does not start
+/// with `start`.
+std::string read_whole(const std::filesystem::path& file, std::uint64_t most,
+                       std::string_view start = "");
+
 } // namespace graintouch::io

@@ -82,7 +82,7 @@ void check_unlabelled_style(const Frame& frame, bool has_masses) {
   }
 }
 
-/// The rows come in any order, and start with id vx vy vz.
+/// The rows come in any order, and start with id vx vy vz. Those of spheres end with wx wy wz.
 void take_velocities(Input& input, Draft& draft) {
   Frame& frame = draft.frame;
   Frame rows;
@@ -91,11 +91,19 @@ void take_velocities(Input& input, Draft& draft) {
   section.columns.fields = {Field::id, Field::vx, Field::vy, Field::vz};
   const std::size_t width =
       std::max<std::size_t>(split(without_comment(input.peek_filled_line())).size(), 4);
+  if (width == 7) {
+    section.columns.names.insert(section.columns.names.end(), {"wx", "wy", "wz"});
+    section.columns.fields.insert(section.columns.fields.end(), {Field::wx, Field::wy, Field::wz});
+  }
   section.columns.names.resize(width);
   section.columns.fields.resize(width, Field::none);
   read_counted_rows(input, frame.size(), is_section, &section);
-  if (frame.ids.empty() || rows.ids == frame.ids) {
-    frame.velocities = frame.ids.empty() ? Array<Vec3>() : std::move(rows.velocities);
+  if (frame.ids.empty()) {
+    return;
+  }
+  if (rows.ids == frame.ids) {
+    frame.velocities = std::move(rows.velocities);
+    frame.angular_velocities = std::move(rows.angular_velocities);
     return;
   }
   const auto in_id_order = [](const Array<std::int64_t>& ids) {
@@ -109,12 +117,17 @@ void take_velocities(Input& input, Draft& draft) {
   const auto atoms = in_id_order(frame.ids);
   const auto velocities = in_id_order(rows.ids);
   frame.velocities.resize(frame.size());
+  frame.angular_velocities.resize(width == 7 ? frame.size() : 0);
   for (std::size_t rank = 0; rank < atoms.size(); ++rank) {
     if (rank >= velocities.size() || atoms[rank].first != velocities[rank].first) {
       refuse("the ids of the velocities above are not those of the atoms, from id {} on",
              atoms[rank].first);
     }
     frame.velocities[atoms[rank].second] = rows.velocities[velocities[rank].second];
+    if (width == 7) {
+      frame.angular_velocities[atoms[rank].second] =
+          rows.angular_velocities[velocities[rank].second];
+    }
   }
 }
 

@@ -8,7 +8,7 @@ namespace graintouch::io {
 namespace {
 
 const std::vector<std::string> solid_columns{"x", "y", "z", "vx", "vy", "vz", "radius",
-                                             "-", "-", "-", "-",  "-",  "-",  "info"};
+                                             "-", "-", "-", "wx", "wy", "wz", "info"};
 const std::vector<std::string> flat_columns{"x", "y", "vx", "vy", "radius", "-", "-", "info"};
 
 bool is_frame_header(const std::vector<std::string_view>& words) {

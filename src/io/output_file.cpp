@@ -90,4 +90,16 @@ void OutputFile::commit() {
   partial_.clear();
 }
 
+void flush_to_disk(const fs::path& path) {
+  if (const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+      descriptor >= 0) {
+    const std::error_code code(fsync(descriptor) == 0 ? 0 : errno, std::generic_category());
+    close(descriptor);
+    if (code && code != std::errc::invalid_argument) {
+      throw FileError(fmt::format("{}: cannot be written: {}", path.string(), code.message()),
+                      code);
+    }
+  }
+}
+
 } // namespace graintouch::io

@@ -33,4 +33,7 @@ private:
   gzFile gzip_ = nullptr;
 };
 
+/// Waits until a file, or a folder's list of names, is on disk, where the file system can tell.
+void flush_to_disk(const std::filesystem::path& path);
+
 } // namespace graintouch::io

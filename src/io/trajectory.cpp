@@ -116,6 +116,16 @@ std::optional<double> Trajectory::progress() const {
 
 const std::vector<std::filesystem::path>& Trajectory::files() const { return state_->files; }
 
+std::optional<std::array<bool, 3>> periodic_axes(std::string_view letters) {
+  if (letters != "none" && letters.find_first_not_of("xyzXYZ,") != std::string::npos) {
+    return std::nullopt;
+  }
+  const auto has = [&](const char* either) {
+    return letters.find_first_of(either) != std::string::npos;
+  };
+  return std::array{has("xX"), has("yY"), has("zZ")};
+}
+
 Frame read(const std::filesystem::path& file, const ReadOptions& options) {
   Frame frame;
   Trajectory({file}, options).next(frame);

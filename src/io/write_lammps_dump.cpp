@@ -43,6 +43,7 @@ std::string box_item(const Box& box) {
 void write_lammps_dump(OutputFile& out, const Frame& frame, std::vector<Cells> table, int threads) {
   for (Cells& cells : table) {
     std::ranges::transform(cells.words, cells.words.begin(), as_one_word);
+    cells.name = cells.name == "angular_velocity" ? "omega" : cells.name;
   }
   out.write(fmt::format("{}ITEM: TIMESTEP\n{}\nITEM: NUMBER OF ATOMS\n{}\n{}ITEM: ATOMS {}\n",
                         frame.time ? fmt::format("ITEM: TIME\n{}\n", *frame.time) : "",

@@ -71,6 +71,7 @@ std::vector<Cells> grain_table(const Frame& frame, const Table& results) {
   add(io::cells_of("position", frame.centers), frame.centers.size(), false);
   add({"radius", frame.radii.data()}, frame.size(), false);
   add(io::cells_of("velocity", frame.velocities), frame.velocities.size());
+  add(io::cells_of("angular_velocity", frame.angular_velocities), frame.angular_velocities.size());
   add({"density", frame.densities.data()}, frame.densities.size());
   add({"mass", frame.masses.data()}, frame.masses.size());
   add_columns(results, frame.size(), table);

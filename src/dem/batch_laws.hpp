@@ -1,0 +1,197 @@
+// The laws as loops over a batch. Each loop is short, so that the processor overlaps its turns.
+#pragma once
+
+#include "dem/sweep.hpp"
+
+namespace graintouch::dem {
+
+/// Past this many radii of the smaller grain, an overlap is a blow-up.
+constexpr double deepest_overlap = 1.5;
+/// Leapfrog is stable while `(stiffness * step^2 + 2 * dashpot * step) / mass` is below this.
+constexpr double stability_limit = 4;
+/// A grain slides on 2/7 of its mass, since it turns too.
+constexpr double sliding_mobility = 3.5;
+/// The least that it can be, which is for equal grains.
+constexpr double rolling_mobility = 0.625;
+
+inline double stiffness_over_step(double stiffness, double dashpot, double step) {
+  return (stiffness * step + 2 * dashpot) * step;
+}
+
+inline void measure_pairs(Batch& __restrict batch, double last_step) {
+  for (std::size_t lane = 0; lane < batch_size; ++lane) {
+    const Vec3 d = at(batch.separation.vector, lane);
+    const double radius_i = batch.spin_i.scalar[lane];
+    const double radius_j = batch.spin_j.scalar[lane];
+    const double distance = length(d);
+    const double inverse = 1 / (distance * (radius_i + radius_j));
+    const double per_distance = inverse * (radius_i + radius_j);
+    const Vec3 normal = per_distance * d;
+    const Vec3 sideways = in_plane(at(batch.velocity.vector, lane), normal);
+    put(batch.normal, lane, normal);
+    put(batch.mid_normal, lane, normal - 0.5 * last_step * per_distance * sideways);
+    batch.overlap[lane] = radius_i + radius_j - distance;
+    batch.reduced_radius[lane] = radius_i * radius_j * (inverse * distance);
+    batch.acts[lane] = touches(d, radius_i, radius_j, 0) ? 1 : 0;
+  }
+}
+
+/// Leaves the root of the contact radius in `contact_radius`.
+inline void solve_necks(Batch& __restrict batch, Lanes& __restrict holds, NeckBreak rule) {
+  for (std::size_t lane = 0; lane < batch_size; ++lane) {
+    const double radius = batch.reduced_radius[lane];
+    const double fold = batch.contact_radius[lane] = jkr_fold(radius, batch.law(lane));
+    const bool short_enough = -batch.overlap[lane] * radius < jkr_stretch(fold, rule);
+    holds[lane] = batch.acts[lane] = larger(batch.acts[lane], short_enough ? holds[lane] : 0);
+  }
+  for (std::size_t lane = 0; lane < batch_size; ++lane) {
+    batch.contact_radius[lane] =
+        jkr_root(batch.overlap[lane], batch.reduced_radius[lane], batch.contact_radius[lane]);
+  }
+}
+
+template <NormalLaw Kind> void press(Batch& __restrict batch, double step, double least_force) {
+  for (std::size_t lane = 0; lane < batch_size; ++lane) {
+    const Coefficients law = batch.law(lane);
+    const double overlap = batch.overlap[lane];
+    const double radius = batch.reduced_radius[lane];
+    const double mobility = batch.velocity.scalar[lane];
+    const Elastic elastic = Kind == NormalLaw::hooke   ? hooke(overlap, radius, law)
+                            : Kind == NormalLaw::hertz ? hertz(overlap, radius, law)
+                            : Kind == NormalLaw::dmt ? dmt(overlap, radius, law)
+                                                     : jkr(batch.contact_radius[lane], radius, law);
+    const double damper = dashpot(elastic, mobility, law);
+    const double parting = dot(at(batch.velocity.vector, lane), at(batch.mid_normal, lane));
+    const double acts = batch.acts[lane];
+    const double force = acts * larger(elastic.force - damper * parting, least_force);
+    put(batch.force.vector, lane, -force * at(batch.normal, lane));
+    batch.contact_radius[lane] = elastic.contact_radius;
+    batch.friction_load[lane] = acts * friction_load(elastic, force);
+    batch.sliding_stiffness[lane] = elastic.tangential_stiffness;
+    batch.sliding_dashpot[lane] = law.tangential_damping * damper;
+
+    const double normal_part = acts * stiffness_over_step(elastic.tangent_stiffness, damper, step);
+    const double sliding_part =
+        (law.friction > 0 ? sliding_mobility * acts : 0) *
+        stiffness_over_step(elastic.tangential_stiffness, law.tangential_damping * damper, step);
+    batch.force.scalar[lane] = normal_part + sliding_part;
+    batch.instability[lane] = larger(normal_part, sliding_part) * mobility;
+  }
+}
+
+inline bool too_deep(const Batch& batch, std::size_t lane) {
+  const double radius_j = batch.spin_j.scalar[lane];
+  const double radius = batch.spin_i.scalar[lane];
+  return batch.overlap[lane] >
+         (radius_j > 0 ? deepest_overlap * smaller(radius, radius_j) : radius);
+}
+
+inline bool any_trouble(const Batch& __restrict batch) {
+  std::int64_t trouble = 0;
+  for (std::size_t lane = 0; lane < batch_size; ++lane) {
+    trouble |= std::int64_t{batch.instability[lane] > stability_limit} |
+               std::int64_t{too_deep(batch, lane)};
+  }
+  return trouble != 0;
+}
+
+inline Slider sliding_slider(const Batch& batch, std::size_t lane) {
+  return {batch.sliding_stiffness[lane], batch.sliding_dashpot[lane],
+          batch.law(lane).friction * batch.friction_load[lane]};
+}
+
+/// Carries a spring's stretch through the last step at `rate`, and returns the slider's force.
+inline Vec3 pull(const Slider& slider, const Batch& batch, Lanes3& stretches, std::size_t lane,
+                 const Vec3& rate, double last_step) {
+  const Vec3 normal = at(batch.normal, lane);
+  const Vec3 flat_rate = in_plane(rate, normal);
+  Vec3 stretch =
+      turned(at(stretches, lane), at(batch.mid_normal, lane), normal) + last_step * flat_rate;
+  const Vec3 force = slider.resist(stretch, flat_rate);
+  put(stretches, lane, batch.acts[lane] * stretch);
+  return force;
+}
+
+inline void slide(Batch& __restrict batch, Lanes3& __restrict stretches, double last_step) {
+  for (std::size_t lane = 0; lane < batch_size; ++lane) {
+    const Vec3 mid_normal = at(batch.mid_normal, lane);
+    const double radius_i = batch.spin_i.scalar[lane];
+    const double radius_j = batch.spin_j.scalar[lane];
+    const Vec3 rims =
+        radius_i * at(batch.spin_i.vector, lane) + radius_j * at(batch.spin_j.vector, lane);
+    const Vec3 slip =
+        cross(rims, mid_normal) - in_plane(at(batch.velocity.vector, lane), mid_normal);
+    const Vec3 force = pull(sliding_slider(batch, lane), batch, stretches, lane, slip, last_step);
+    const Vec3 moment = cross(at(batch.normal, lane), force);
+    // Grains meet in the middle of their overlap. A wall's surface is where it is.
+    const double indent = radius_j > 0 ? 0.5 * batch.overlap[lane] : 0;
+    put(batch.force.vector, lane, at(batch.force.vector, lane) + force);
+    put(batch.torque_i.vector, lane, (radius_i - indent) * moment);
+    put(batch.torque_j.vector, lane, (radius_j - indent) * moment);
+  }
+}
+
+inline void add_couple(Batch& batch, std::size_t lane, const Vec3& on_i) {
+  put(batch.torque_i.vector, lane, at(batch.torque_i.vector, lane) + on_i);
+  put(batch.torque_j.vector, lane, at(batch.torque_j.vector, lane) - on_i);
+}
+
+inline Vec3 relative_spin(const Batch& batch, std::size_t lane) {
+  return at(batch.spin_i.vector, lane) - at(batch.spin_j.vector, lane);
+}
+
+inline void roll(Batch& __restrict batch, Lanes3& __restrict stretches, double last_step,
+                 double step) {
+  for (std::size_t lane = 0; lane < batch_size; ++lane) {
+    const double radius = batch.reduced_radius[lane];
+    const Slider slider =
+        rolling_slider(sliding_slider(batch, lane), batch.friction_load[lane], batch.law(lane));
+    const Vec3 rate = radius * cross(relative_spin(batch, lane), at(batch.mid_normal, lane));
+    const Vec3 force = pull(slider, batch, stretches, lane, rate, last_step);
+    add_couple(batch, lane, radius * cross(at(batch.normal, lane), force));
+    batch.force.scalar[lane] += (slider.limit > 0 ? rolling_mobility : 0) *
+                                stiffness_over_step(slider.stiffness, slider.dashpot, step);
+  }
+}
+
+inline void twist(Batch& __restrict batch, Lanes& __restrict angles, double last_step) {
+  for (std::size_t lane = 0; lane < batch_size; ++lane) {
+    const Slider slider = twisting_slider(sliding_slider(batch, lane), batch.friction_load[lane],
+                                          batch.contact_radius[lane], batch.law(lane));
+    const double rate = dot(relative_spin(batch, lane), at(batch.mid_normal, lane));
+    double angle = angles[lane] + last_step * rate;
+    add_couple(batch, lane, slider.resist(angle, rate) * at(batch.normal, lane));
+    angles[lane] = batch.acts[lane] * angle;
+  }
+}
+
+/// From the geometry to the forces and torques.
+inline void apply_laws(Batch& batch, Lanes* history, const Physics& physics, const Stride& stride) {
+  const ContactModel& contact = physics.model.contact;
+  const HistoryLayout& layout = physics.history;
+  const double least = contact.clip_damping ? 0 : -std::numeric_limits<double>::infinity();
+  switch (contact.normal) {
+  case NormalLaw::hooke: press<NormalLaw::hooke>(batch, stride.next_step, least); break;
+  case NormalLaw::hertz: press<NormalLaw::hertz>(batch, stride.next_step, least); break;
+  case NormalLaw::dmt: press<NormalLaw::dmt>(batch, stride.next_step, least); break;
+  default:
+    solve_necks(batch, history[layout.neck], contact.neck_break);
+    press<NormalLaw::jkr>(batch, stride.next_step, least);
+  }
+  const auto three_rows = [&](int first) -> Lanes3& {
+    return *reinterpret_cast<Lanes3*>(history + first);
+  };
+  if (layout.sliding >= 0) {
+    slide(batch, three_rows(layout.sliding), stride.last_step);
+  } else if (layout.rolling >= 0 || layout.twisting >= 0) {
+    batch.torque_i = batch.torque_j = {};
+  }
+  if (layout.rolling >= 0) {
+    roll(batch, three_rows(layout.rolling), stride.last_step, stride.next_step);
+  }
+  if (layout.twisting >= 0) {
+    twist(batch, history[layout.twisting], stride.last_step);
+  }
+}
+
+} // namespace graintouch::dem

@@ -1,0 +1,221 @@
+#include "dem/batch_laws.hpp"
+#include "dem/failures.hpp"
+#include "dem/motion.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "dem/sweep_simd.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/highway.h>
+
+#include "dem/transpose-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace graintouch::dem::HWY_NAMESPACE {
+
+/// The `offset`th number on from a member.
+HWY_INLINE auto load(const Vec3& row, std::size_t offset) {
+  return hn::Load(Part(), reinterpret_cast<const double*>(&row) + offset);
+}
+
+/// Adds the scalar as it is, and the vector with `sign`.
+HWY_INLINE auto signs(double sign, std::size_t offset) {
+  alignas(32) const std::array<double, 4> factors{sign, sign, sign, 1};
+  return hn::Load(Part(), &factors[offset]);
+}
+
+template <class V> HWY_INLINE void add_to(Vec3& row, std::size_t offset, V value) {
+  hn::Store(hn::Add(load(row, offset), value), Part(), reinterpret_cast<double*>(&row) + offset);
+}
+
+class Sweeper {
+public:
+  Sweeper(Block& block, Grains& grains, const Physics& physics, const Stride& stride,
+          const Observer* observer)
+      : block_(block), grains_(grains), physics_(physics), stride_(stride), observer_(observer) {
+    batch_.torque_i = batch_.torque_j = {};
+  }
+
+  Extremes run() {
+    for (std::size_t first = 0; first < block_.walls.first.size(); first += batch_size) {
+      gather_walls(first);
+      solve(block_.walls, first);
+      scatter_walls(first);
+    }
+    NarrowList& pairs = block_.pairs;
+    if (pairs.kinds.empty() && !pairs.first.empty()) {
+      gather_coefficients(std::array<std::uint16_t, batch_size>{}.data());
+    }
+    std::int32_t moved = block_.begin;
+    for (std::size_t first = 0; first < pairs.first.size(); first += batch_size) {
+      // No later pair has a grain below this one, so those move while they are in the cache.
+      if (const std::int32_t grain = pairs.first[first];
+          block_.owns(grain) && grain >= moved + 32) {
+        move_grains(std::exchange(moved, grain), grain);
+      }
+      gather_pairs(first);
+      solve(pairs, first);
+      scatter_pairs(first);
+    }
+    move_grains(moved, block_.end);
+    return extremes_;
+  }
+
+private:
+  HWY_FLATTEN HWY_NOINLINE void move_grains(std::int32_t begin, std::int32_t end) {
+    if (physics_.model.gas) {
+      move<true>(begin, end, grains_, physics_, stride_, observer_, extremes_);
+    } else {
+      move<false>(begin, end, grains_, physics_, stride_, observer_, extremes_);
+    }
+  }
+
+  void gather_coefficients(const std::uint16_t* kinds) {
+    const Coefficients* const table = physics_.coefficients.data();
+    for (std::size_t lane = 0; lane < batch_size; lane += wide) {
+      for (std::size_t quad = 0; quad < 3; ++quad) {
+        gather(batch_.coefficients[quad], lane, [&](std::size_t one, std::size_t offset) HWY_ATTR {
+          return hn::Load(Part(),
+                          reinterpret_cast<const double*>(table + kinds[one]) + 4 * quad + offset);
+        });
+      }
+    }
+  }
+
+  HWY_FLATTEN HWY_NOINLINE void gather_pairs(std::size_t first) {
+    const Body* const bodies = grains_.bodies.data();
+    const std::int32_t* const is = &block_.pairs.first[first];
+    const std::int32_t* const js = &block_.pairs.second[first];
+    for (std::size_t lane = 0; lane < batch_size; lane += wide) {
+      std::array<const Body*, wide> i, j;
+      for (std::size_t one = 0; one < wide; ++one) {
+        i[one] = bodies + is[lane + one];
+        j[one] = bodies + js[lane + one];
+      }
+      gather(batch_.separation, lane, [&](std::size_t one, std::size_t offset) HWY_ATTR {
+        return hn::Sub(load(j[one - lane]->center, offset), load(i[one - lane]->center, offset));
+      });
+      gather(batch_.velocity, lane, [&](std::size_t one, std::size_t offset) HWY_ATTR {
+        return hn::MulAdd(load(i[one - lane]->velocity, offset), signs(-1, offset),
+                          load(j[one - lane]->velocity, offset));
+      });
+      gather(batch_.spin_i, lane, [&](std::size_t one, std::size_t offset) HWY_ATTR {
+        return load(i[one - lane]->spin, offset);
+      });
+      gather(batch_.spin_j, lane, [&](std::size_t one, std::size_t offset) HWY_ATTR {
+        return load(j[one - lane]->spin, offset);
+      });
+    }
+    for (; image_ < block_.images.size() && block_.images[image_].pair < first + batch_size;
+         ++image_) {
+      const auto& [pair, offset] = block_.images[image_];
+      put(batch_.separation.vector, pair - first,
+          at(batch_.separation.vector, pair - first) + offset);
+    }
+    measure_pairs(batch_, stride_.last_step);
+  }
+
+  void gather_walls(std::size_t first) {
+    const NarrowList& list = block_.walls;
+    for (std::size_t lane = 0; lane < batch_size; ++lane) {
+      // Lanes past the end repeat the last contact.
+      const std::size_t contact = std::min(first + lane, list.keys.size() - 1);
+      const Body& body = grains_.bodies[list.first[contact]];
+      const Wall& wall = physics_.walls[list.second[contact]];
+      const double back = 0.5 * stride_.last_step;
+      const Foot foot = foot_on(wall, body.center, stride_.time);
+      const Foot earlier = foot_on(wall, body.center - back * body.velocity, stride_.time - back);
+      put(batch_.normal, lane, foot.normal);
+      put(batch_.mid_normal, lane, earlier.normal);
+      put(batch_.velocity.vector, lane, surface_velocity(wall, earlier) - body.velocity);
+      put(batch_.spin_i.vector, lane, body.spin);
+      put(batch_.spin_j.vector, lane, wall.spin * wall.direction);
+      batch_.velocity.scalar[lane] = body.mobility;
+      batch_.spin_i.scalar[lane] = batch_.reduced_radius[lane] = body.radius;
+      batch_.spin_j.scalar[lane] = 0;
+      batch_.overlap[lane] = body.radius - foot.distance;
+      batch_.acts[lane] = foot.distance < body.radius && contact == first + lane ? 1 : 0;
+    }
+  }
+
+  HWY_FLATTEN HWY_NOINLINE bool apply(Lanes* history) {
+    apply_laws(batch_, history, physics_, stride_);
+    return any_trouble(batch_);
+  }
+
+  void solve(NarrowList& list, std::size_t first) {
+    if (!list.kinds.empty()) {
+      gather_coefficients(&list.kinds[first]);
+    }
+    const int width = physics_.history.width;
+    Lanes* history = list.history.data() + first / batch_size * width;
+    if (observer_ != nullptr) {
+      std::copy_n(history, width, batch_.spare_history.begin());
+      history = batch_.spare_history.data();
+    }
+    if (apply(history)) {
+      fail_at_contact(batch_, block_, list, first, grains_, stride_);
+    }
+    if (observer_ != nullptr) {
+      observer_->on_batch(batch_, list, first, history);
+    }
+  }
+
+  HWY_FLATTEN HWY_NOINLINE void scatter_pairs(std::size_t first) {
+    Load* const loads = grains_.loads.data();
+    const std::int32_t* const is = &block_.pairs.first[first];
+    const std::int32_t* const js = &block_.pairs.second[first];
+    for (std::size_t lane = 0; lane < batch_size; lane += wide) {
+      // A grain is second in all of its pairs that come before those in which it is first.
+      scatter(batch_.force, lane, [&](std::size_t one, std::size_t offset, auto row) HWY_ATTR {
+        add_to(loads[js[one]].force, offset, hn::Mul(row, signs(-1, offset)));
+        add_to(loads[is[one]].force, offset, row);
+      });
+      scatter(batch_.torque_j, lane, [&](std::size_t one, std::size_t offset, auto row) HWY_ATTR {
+        add_to(loads[js[one]].torque, offset, row);
+      });
+      scatter(batch_.torque_i, lane, [&](std::size_t one, std::size_t offset, auto row) HWY_ATTR {
+        add_to(loads[is[one]].torque, offset, row);
+      });
+    }
+  }
+
+  void scatter_walls(std::size_t first) {
+    for (std::size_t lane = 0; lane < batch_size; ++lane) {
+      Load& load = grains_.loads[block_.walls.first[first + lane]];
+      load.force = load.force + at(batch_.force.vector, lane);
+      load.stiffness += batch_.force.scalar[lane];
+      load.torque = load.torque + at(batch_.torque_i.vector, lane);
+    }
+  }
+
+  Batch batch_;
+  Block& block_;
+  Grains& grains_;
+  const Physics& physics_;
+  Stride stride_;
+  const Observer* observer_;
+  std::size_t image_ = 0;
+  Extremes extremes_;
+};
+
+Extremes sweep_block(Block& block, Grains& grains, const Physics& physics, const Stride& stride,
+                     const Observer* observer) {
+  return Sweeper(block, grains, physics, stride, observer).run();
+}
+
+} // namespace graintouch::dem::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace graintouch::dem {
+
+HWY_EXPORT(sweep_block);
+
+Extremes sweep(Block& block, Grains& grains, const Physics& physics, const Stride& stride,
+               const Observer* observer) {
+  return HWY_DYNAMIC_DISPATCH(sweep_block)(block, grains, physics, stride, observer);
+}
+
+} // namespace graintouch::dem
+#endif
