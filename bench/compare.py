@@ -16,6 +16,7 @@ from harness import ROOT, Bench, Row, require_agreement
 from hostile_clouds import HOSTILE
 from lammps_peer import TUNED, time_lammps
 from python_speed import python, python_peers
+from solver_speed import solver
 
 
 def peers(bench: Bench) -> Iterator[Row]:
@@ -123,6 +124,7 @@ def main() -> None:
             commands,
             python,
             python_peers,
+            solver,
         )
     }
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)

@@ -4,7 +4,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
-nanobind_add_module(_core NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
+nanobind_add_module(_core NOMINSIZE NOSTRIP NB_SUPPRESS_WARNINGS ${sources})
 graintouch_configure(_core)
 target_compile_definitions(_core PRIVATE GRAINTOUCH_VERSION="${PROJECT_VERSION}")
 target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR}/src)

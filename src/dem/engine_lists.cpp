@@ -14,15 +14,6 @@ constexpr double thickest_skin = 8;
 constexpr std::int64_t few_steps = 100;
 constexpr double many_pairs_per_grain = 9;
 
-double median_diameter(const Grains& grains) {
-  std::vector<double> radii;
-  for (std::size_t grain = 0; grain < grains.size(); grain += grains.size() / 1000 + 1) {
-    radii.push_back(grains.bodies[grain].radius);
-  }
-  std::ranges::sort(radii);
-  return radii.empty() ? 1 : 2 * radii[radii.size() / 2];
-}
-
 double next_skin(double skin, std::int64_t steps_lasted, double pairs_per_grain,
                  const Grains& grains, const Lattice& lattice) {
   if (pairs_per_grain > 1.5 * many_pairs_per_grain) {
@@ -32,26 +23,12 @@ double next_skin(double skin, std::int64_t steps_lasted, double pairs_per_grain,
   } else if (steps_lasted < few_steps && pairs_per_grain < many_pairs_per_grain) {
     skin *= 1.25;
   }
-  const double diameter = median_diameter(grains);
+  const double diameter = 2 * median_of(sizes_of(grains, &Body::radius));
   skin = std::clamp(skin, thinnest_skin * diameter, thickest_skin * diameter);
   for (int axis = 0; axis < 3; ++axis) {
     skin = lattice.box().periodic[axis] ? std::min(skin, lattice.width(axis) / 2) : skin;
   }
   return skin;
-}
-
-/// The grains in the order of the search's tree, which keeps neighbours together.
-Array<std::int32_t> order_of(const search::Tree& tree, std::size_t grains) {
-  Array<std::int32_t> order;
-  order.reserve(grains);
-  for (std::size_t number = 0; grains > 0 && number < tree.blocks.size(); ++number) {
-    const search::Block& block = tree.blocks[number];
-    for (std::size_t place = 0; place < block.grains; ++place) {
-      order.push_back(std::int32_t(tree.ids[block.first_leaf * search::leaf_width + place] &
-                                   ~search::wrapped_flag));
-    }
-  }
-  return order;
 }
 
 /// Lists reach this much further than they promise, which covers the rounding of their tests.
@@ -101,7 +78,7 @@ void Engine::rebuild(Histories histories) {
   std::optional<search::Searcher> searcher(std::in_place);
   Contacts nearby = search_nearby(centers_of(grains_), *searcher);
   if (physics_.collides()) {
-    const Array<std::int32_t> order = order_of(searcher->tree(), grains_.size());
+    const Array<std::int32_t> order = searcher->order(grains_.size());
     searcher.reset();
     Array<std::int32_t> numbers(order.size());
     for (std::int32_t number = 0; const std::int32_t grain : order) {

@@ -62,6 +62,15 @@ void Grains::reorder(const Array<std::int32_t>& order, int threads) {
   permute(drag_impulses);
 }
 
+double median_of(Radii radii) {
+  std::vector<double> sample;
+  for (std::size_t grain = 0; grain < radii.size(); grain += radii.size() / 1000 + 1) {
+    sample.push_back(radii[grain]);
+  }
+  std::ranges::sort(sample);
+  return sample.empty() ? 1 : sample[sample.size() / 2];
+}
+
 Grains grains_of(const Frame& frame, const Physics& physics) {
   search::Query(frame.centers, frame.radii, physics.lattice.box(), 0, 1)
       .check_grains(0, frame.size());

@@ -58,6 +58,9 @@ struct Grains {
 /// Throws `Error` for a grain that cannot be simulated.
 Grains grains_of(const Frame& frame, const Physics& physics);
 
+/// Of a sample, or 1 if there are none.
+double median_of(Radii radii);
+
 /// Brings a centre into a periodic box, and returns the cell that it was in.
 inline Shift wrap(Vec3& center, const Lattice& lattice) {
   if (!lattice.periodic()) {

@@ -82,29 +82,52 @@ private:
     }
   }
 
+  /// The pairs' rows come from memory at too many places for the processor to foresee.
+  HWY_INLINE void prefetch_grains(std::size_t pair) const {
+    const Body* const bodies = grains_.bodies.data();
+    const Load* const loads = grains_.loads.data();
+    for (const std::int32_t grain :
+         std::span<const std::int32_t, wide>(&block_.pairs.second[pair], wide)) {
+      __builtin_prefetch(&bodies[grain].center);
+      __builtin_prefetch(&bodies[grain].spin);
+      __builtin_prefetch(&loads[grain]);
+    }
+  }
+
+  HWY_INLINE void prefetch_lists(std::size_t pair) const {
+    const NarrowList& list = block_.pairs;
+    const int width = physics_.history.width;
+    const auto* const history = reinterpret_cast<const double*>(list.history.data()) + pair * width;
+    for (std::size_t number = 0; number < wide * width; number += 8) {
+      __builtin_prefetch(history + number);
+    }
+    __builtin_prefetch(&list.first[pair]);
+    __builtin_prefetch(&list.second[pair]);
+  }
+
+  [[nodiscard]] std::size_t batches_on(std::size_t first, std::size_t batches) const {
+    return std::min(first + batches * batch_size, block_.pairs.first.size() - batch_size);
+  }
+
   HWY_FLATTEN HWY_NOINLINE void gather_pairs(std::size_t first) {
     const Body* const bodies = grains_.bodies.data();
     const std::int32_t* const is = &block_.pairs.first[first];
     const std::int32_t* const js = &block_.pairs.second[first];
     for (std::size_t lane = 0; lane < batch_size; lane += wide) {
-      std::array<const Body*, wide> i, j;
-      for (std::size_t one = 0; one < wide; ++one) {
-        i[one] = bodies + is[lane + one];
-        j[one] = bodies + js[lane + one];
-      }
       gather(batch_.separation, lane, [&](std::size_t one, std::size_t offset) HWY_ATTR {
-        return hn::Sub(load(j[one - lane]->center, offset), load(i[one - lane]->center, offset));
+        return hn::Sub(load(bodies[js[one]].center, offset), load(bodies[is[one]].center, offset));
       });
       gather(batch_.velocity, lane, [&](std::size_t one, std::size_t offset) HWY_ATTR {
-        return hn::MulAdd(load(i[one - lane]->velocity, offset), signs(-1, offset),
-                          load(j[one - lane]->velocity, offset));
+        return hn::MulAdd(load(bodies[is[one]].velocity, offset), signs(-1, offset),
+                          load(bodies[js[one]].velocity, offset));
       });
       gather(batch_.spin_i, lane, [&](std::size_t one, std::size_t offset) HWY_ATTR {
-        return load(i[one - lane]->spin, offset);
+        return load(bodies[is[one]].spin, offset);
       });
       gather(batch_.spin_j, lane, [&](std::size_t one, std::size_t offset) HWY_ATTR {
-        return load(j[one - lane]->spin, offset);
+        return load(bodies[js[one]].spin, offset);
       });
+      prefetch_lists(batches_on(first, 4) + lane);
     }
     for (; image_ < block_.images.size() && block_.images[image_].pair < first + batch_size;
          ++image_) {
@@ -166,6 +189,7 @@ private:
     const std::int32_t* const is = &block_.pairs.first[first];
     const std::int32_t* const js = &block_.pairs.second[first];
     for (std::size_t lane = 0; lane < batch_size; lane += wide) {
+      prefetch_grains(batches_on(first, 2) + lane);
       // A grain is second in all of its pairs that come before those in which it is first.
       scatter(batch_.force, lane, [&](std::size_t one, std::size_t offset, auto row) HWY_ATTR {
         add_to(loads[js[one]].force, offset, hn::Mul(row, signs(-1, offset)));

@@ -127,6 +127,19 @@ void Searcher::find(const Query& query, std::size_t bytes_per_row, Contacts& res
   with_tree(query, [&] { collect(query, bytes_per_row, result); });
 }
 
+Array<std::int32_t> Searcher::order(std::size_t grains) const {
+  Array<std::int32_t> order;
+  order.reserve(grains);
+  for (std::size_t number = 0; grains > 0 && number < tree_.blocks.size(); ++number) {
+    const Block& block = tree_.blocks[number];
+    for (const std::uint32_t id :
+         std::span(tree_.ids).subspan(block.first_leaf * leaf_width, block.grains)) {
+      order.push_back(static_cast<std::int32_t>(id & ~wrapped_flag));
+    }
+  }
+  return order;
+}
+
 std::uint64_t Searcher::count(const Query& query) {
   const auto counts = with_tree(
       query, [&] { return count_blocks(query, std::numeric_limits<std::uint64_t>::max(), 0); });

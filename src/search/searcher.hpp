@@ -18,6 +18,10 @@ public:
   /// The tree of the last search.
   [[nodiscard]] const Tree& tree() const { return tree_; }
 
+  /// The `grains` grains of the last search in the order of its tree, which keeps neighbours
+  /// together.
+  [[nodiscard]] Array<std::int32_t> order(std::size_t grains) const;
+
 private:
   template <class Search> auto with_tree(const Query& query, const Search& search);
   void collect(const Query& query, std::size_t bytes_per_row, Contacts& result);

@@ -1,0 +1,67 @@
+"""Times the solver beside LAMMPS."""
+
+import os
+import time
+from collections.abc import Iterator
+from statistics import median
+
+import beds
+import graintouch as gt
+import lammps_dynamics as lammps
+from harness import Bench, Row
+
+ROUNDS = 3
+
+
+def own_rate(bed: beds.Bed, grains: gt.Frame, steps: int, threads: int) -> float:
+    """Grain-steps a second, after a tenth as many steps."""
+    simulation = gt.Simulation(grains, bed.model(), threads)
+    simulation.advance(steps // 10)
+    start = time.perf_counter()
+    simulation.advance(steps)
+    seconds = time.perf_counter() - start
+    simulation.verify()
+    return len(grains) * steps / seconds
+
+
+def solver(bench: Bench) -> Iterator[Row]:
+    """Millions of grain-steps a second over the stepping loop."""
+    cores = len(os.sched_getaffinity(0))
+    yield [
+        "Bed",
+        "Contacts a grain",
+        "Cores",
+        "LAMMPS, older style",
+        "LAMMPS, granular",
+        "graintouch",
+        "Ratio",
+    ]
+    data = bench.folder / "bed.data"
+    settings: list[lammps.Setting] = []
+    for bed in beds.BEDS:
+        grains = bed.make(bench.seed)
+        lammps.write_data(data, grains)
+        steps = 500 if bed.tiles == 1 else 30
+        if bed.tiles == 1:  # A tiled bed follows its tile, and takes its settings.
+            settings = [
+                lammps.best_setting(data, grains, style, 150) for style in lammps.styles(bed)
+            ]
+        contacts = 2 * gt.count_contacts(grains.centers, grains.radii, grains.box) / len(grains)
+        for used in sorted({1, cores}):
+            rounds = [
+                [
+                    *(lammps.rate(data, grains, setting, steps, used) for setting in settings),
+                    own_rate(bed, grains, steps, used),
+                ]
+                for _ in range(ROUNDS)
+            ]
+            *theirs, ours = (median(rates) / 1e6 for rates in zip(*rounds, strict=True))
+            cells = ["", *(f"{rate:.2f}" for rate in theirs)][-2:]
+            yield [
+                bed.name,
+                f"{contacts:.1f}",
+                str(used),
+                *cells,
+                f"{ours:.1f}",
+                f"{ours / max(theirs):.1f}",
+            ]
