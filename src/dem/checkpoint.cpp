@@ -73,7 +73,7 @@ void save_engine(const Engine& engine, io::ArchiveWriter& archive) {
   engine.check_health();
   const Grains& grains = engine.grains();
   Box box = engine.physics().lattice.box();
-  Histories histories = histories_of(engine.blocks(), engine.physics());
+  Histories histories = histories_of(engine.blocks(), engine.physics(), engine.threads());
   archive.array("model", toml_of(engine.physics().model));
   transfer(archive, engine.clock(), grains, box, histories);
   each_body_member([&]<class Value>(const char* name, Value Body::* member) {

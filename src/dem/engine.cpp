@@ -156,8 +156,8 @@ void Engine::set_grains(const Frame& frame) {
   const double step = choose_time_step(fresh, physics_, widest, clock_.time());
   guarded([&] {
     level_velocities();
-    Histories histories = histories_of(blocks_, physics_);
-    renumber(histories, numbers, cells, physics_.history);
+    Histories histories = histories_of(blocks_, physics_, threads_);
+    renumber(histories, numbers, cells, physics_.history, threads_);
     grains_ = std::move(fresh);
     set_time_step(step);
     clock_.coupling_time = clock_.time();

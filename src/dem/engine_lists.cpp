@@ -9,9 +9,9 @@ namespace {
 constexpr std::size_t grains_per_task = 1U << 13;
 
 /// A thick skin saves searches, and makes each pruning dearer. It is given in median diameters.
-constexpr double thinnest_skin = 0.1;
+constexpr double thinnest_skin = 0.2;
 constexpr double thickest_skin = 8;
-constexpr std::int64_t few_steps = 100;
+constexpr std::int64_t few_steps = 200;
 constexpr double many_pairs_per_grain = 9;
 
 double next_skin(double skin, std::int64_t steps_lasted, double pairs_per_grain,
@@ -21,7 +21,8 @@ double next_skin(double skin, std::int64_t steps_lasted, double pairs_per_grain,
   } else if (steps_lasted > 8 * few_steps) {
     skin /= 1.25;
   } else if (steps_lasted < few_steps && pairs_per_grain < many_pairs_per_grain) {
-    skin *= 1.25;
+    skin *= std::min({1.6, double(few_steps) / double(steps_lasted),
+                      std::sqrt(many_pairs_per_grain / pairs_per_grain)});
   }
   const double diameter = 2 * median_of(sizes_of(grains, &Body::radius));
   skin = std::clamp(skin, thinnest_skin * diameter, thickest_skin * diameter);
@@ -85,7 +86,7 @@ void Engine::rebuild(Histories histories) {
       numbers[grain] = number++;
     }
     grains_.reorder(order, threads_);
-    renumber(histories, numbers, cells, physics_.history);
+    renumber(histories, numbers, cells, physics_.history, threads_);
     parallel_ranges(threads_, nearby.pairs.size(), grains_per_task, [&](auto begin, auto end) {
       for (std::size_t row = begin; row < end; ++row) {
         Pair& pair = nearby.pairs[row];
@@ -137,7 +138,7 @@ void Engine::update_lists(double step_length) {
     }
     clock_.skin = next_skin(clock_.skin, clock_.step - clock_.search_step,
                             double(pairs) / double(grains_.size() + 1), grains_, physics_.lattice);
-    rebuild(histories_of(blocks_, physics_));
+    rebuild(histories_of(blocks_, physics_, threads_));
     room = clock_.skin / 2;
   }
   clock_.allowance = std::min(wanted, room);

@@ -24,6 +24,10 @@ struct alignas(64) Load {
   double stiffness;
   Vec3 torque;
   double unused;
+
+  void add(const Vec3& push, double stiffer, const Vec3& turn) {
+    *this = {force + push, stiffness + stiffer, torque + turn, 0};
+  }
 };
 
 /// The solver's grains, in an order that keeps neighbours near in memory.

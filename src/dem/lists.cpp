@@ -13,6 +13,7 @@ namespace {
 /// for pruning.
 constexpr std::size_t min_block = 512;
 constexpr std::size_t max_block = 1U << 17;
+constexpr std::size_t ahead = 96;
 
 double& history_at(Array<Lanes>& history, int width, std::size_t contact, int number) {
   return history[contact / batch_size * width + number][contact % batch_size];
@@ -88,8 +89,11 @@ private:
     parallel_ranges(threads_, histories_.rows.size(), 1U << 14, [&](auto begin, auto end) {
       for (std::size_t at = begin; at < end; ++at) {
         const Row& row = histories_.rows[at];
+        if (row.wall || row.i < 0) {
+          continue;
+        }
         const Pair* const pairs = nearby_.pairs.data();
-        const Pair* const last = pairs + starts_[row.i + (row.wall ? 0 : 1)];
+        const Pair* const last = pairs + starts_[row.i + 1];
         for (const Pair *pair =
                  std::lower_bound(pairs + starts_[row.i], last, row.j,
                                   [](const Pair& one, auto j) { return one[1] < j; });
@@ -101,7 +105,7 @@ private:
       }
     });
     for (std::size_t at = 0; at < histories_.rows.size(); ++at) {
-      if (const Row& row = histories_.rows[at]; row.wall) {
+      if (const Row& row = histories_.rows[at]; row.wall && row.i >= 0) {
         at_walls_.emplace_back(Pair{row.i, row.j}, at);
       }
     }
@@ -134,8 +138,12 @@ private:
     }
     grains_.bodies.reserve(bodies);
     grains_.bodies.resize(bodies);
-    resize_discarding(grains_.loads, bodies);
-    std::ranges::fill(grains_.loads, Load{});
+    if (bodies > grains_.loads.capacity()) {
+      grains_.loads = {};
+      grains_.loads.reserve(bodies + bodies / 32);
+    }
+    grains_.loads.resize(std::min(grains_.loads.size(), grains_.size()));
+    grains_.loads.resize(bodies, Load{});
     for (const Block& block : blocks_) {
       grains_.bodies[block.first_idle] = {{0, 0, 0}, 1, {}, 1, {}, 1};
       grains_.bodies[block.first_idle + 1] = {{1e30, 0, 0}, 1, {}, 1, {}, 1};
@@ -239,6 +247,8 @@ void prune_pairs(Block& block, const Grains& grains, const Physics& physics, dou
   std::uint32_t* const keys = scratch.keys.data();
   std::size_t count = 0;
   for (std::uint32_t key = 0; const Row& row : block.wide) {
+    __builtin_prefetch(
+        &bodies[(&row)[std::min<std::size_t>(ahead, block.wide.size() - 1 - key)].j]);
     Vec3 d = bodies[row.j].center - bodies[row.i].center;
     if (!is_zero(row.image())) {
       d = d + physics.lattice.offset(row.image());
@@ -306,9 +316,12 @@ Row Block::row_of(const NarrowList& list, std::size_t contact) const {
 }
 
 void Block::refresh_copies(Grains& grains) const {
-  for (std::size_t copy = first_copy(); const std::int32_t grain : copied) {
-    grains.loads[copy] = {};
-    grains.bodies[copy++] = grains.bodies[grain];
+  for (std::size_t copy = 0; copy < copied.size(); ++copy) {
+    const Body& later = grains.bodies[copied[std::min(copy + 16, copied.size() - 1)]];
+    __builtin_prefetch(&later.center);
+    __builtin_prefetch(&later.spin);
+    grains.loads[first_copy() + copy] = {};
+    grains.bodies[first_copy() + copy] = grains.bodies[copied[copy]];
   }
 }
 
@@ -327,59 +340,58 @@ void prune(Block& block, const Grains& grains, const Physics& physics, double al
   }
 }
 
-Histories histories_of(const std::vector<Block>& blocks, const Physics& physics) {
+Histories histories_of(const std::vector<Block>& blocks, const Physics& physics, int threads) {
   const int width = physics.history.width;
-  Histories histories;
-  std::size_t most = 0;
-  for (const Block& block : blocks) {
-    most += width == 0 ? 0 : block.walls.keys.size() + block.pairs.keys.size();
-  }
-  histories.rows.resize(most);
-  histories.values.resize(most * width);
-  std::size_t count = 0;
-  for (const Block& block : blocks) {
+  const auto each_own = [&](const Block& block, const auto& visit) {
     for (const NarrowList* list : {&block.walls, &block.pairs}) {
       for (std::size_t contact = 0; width > 0 && contact < list->keys.size(); ++contact) {
-        bool any = false;
-        for (int number = 0; number < width; ++number) {
-          any |= (histories.values[count * width + number] =
-                      history_at(list->history, width, contact, number)) != 0;
+        if (block.owns(list->first[contact])) {
+          visit(*list, contact);
         }
-        histories.rows[count] = block.row_of(*list, contact);
-        count += any && block.owns(list->first[contact]) ? 1 : 0;
       }
     }
-  }
-  histories.rows.resize(count);
-  histories.values.resize(count * width);
+  };
+  std::vector<std::size_t> starts(blocks.size() + 1);
+  parallel_for(threads, blocks.size(), [&](std::size_t number, int /*worker*/) {
+    std::size_t count = 0;
+    each_own(blocks[number], [&](const NarrowList& /*list*/, std::size_t /*contact*/) { ++count; });
+    starts[number + 1] = count;
+  });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  Histories histories{Array<Row>(starts.back()), Array<double>(starts.back() * width)};
+  parallel_for(threads, blocks.size(), [&](std::size_t number, int /*worker*/) {
+    std::size_t at = starts[number];
+    each_own(blocks[number], [&](const NarrowList& list, std::size_t contact) {
+      for (int value = 0; value < width; ++value) {
+        histories.values[at * width + value] = history_at(list.history, width, contact, value);
+      }
+      histories.rows[at++] = blocks[number].row_of(list, contact);
+    });
+  });
   return histories;
 }
 
 void renumber(Histories& histories, const Array<std::int32_t>& numbers, const Array<Shift>& cells,
-              const HistoryLayout& layout) {
-  std::size_t kept = 0;
-  for (std::size_t at = 0; at < histories.rows.size(); ++at) {
-    const Row row = histories.rows[at];
-    std::int32_t i = numbers[row.i];
-    std::int32_t j = row.wall ? row.j : numbers[row.j];
-    if (i < 0 || j < 0) {
-      continue;
-    }
-    double* const values = &histories.values[kept * layout.width];
-    if (kept < at) {
-      std::copy_n(&histories.values[at * layout.width], layout.width, values);
-    }
-    Shift shift = row.wall || cells.empty() ? Shift{} : row.image() + cells[row.j] - cells[row.i];
-    // Rolling and twisting look the same from both grains.
-    if (!row.wall && orient(i, j, shift) && layout.sliding >= 0) {
-      std::transform(values + layout.sliding, values + layout.sliding + 3, values + layout.sliding,
-                     std::negate());
-    }
-    histories.rows[kept] = row_from(i, j, shift);
-    histories.rows[kept++].wall = row.wall;
-  }
-  histories.rows.resize(kept);
-  histories.values.resize(kept * layout.width);
+              const HistoryLayout& layout, int threads) {
+  parallel_ranges(
+      threads, histories.rows.size(), 1U << 14, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t at = begin; at < end; ++at) {
+          Row& row = histories.rows[at];
+          if (row.wall || row.i < 0) {
+            row.i = row.i < 0 ? -1 : numbers[row.i];
+            continue;
+          }
+          std::int32_t i = numbers[row.i];
+          std::int32_t j = numbers[row.j];
+          Shift shift = cells.empty() ? Shift{} : row.image() + cells[row.j] - cells[row.i];
+          // Rolling and twisting look the same from both grains.
+          if (orient(i, j, shift) && layout.sliding >= 0) {
+            double* const stretch = &histories.values[at * layout.width + layout.sliding];
+            std::transform(stretch, stretch + 3, stretch, std::negate());
+          }
+          row = row_from(i, j, shift);
+        }
+      });
 }
 
 } // namespace graintouch::dem

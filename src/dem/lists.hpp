@@ -26,6 +26,7 @@ struct Row {
 
 /// The history of contacts, apart from any list.
 struct Histories {
+  /// Where `i` is -1, a grain has gone.
   Array<Row> rows;
   /// `HistoryLayout::width` numbers for each row.
   Array<double> values;
@@ -90,11 +91,11 @@ std::vector<Block> make_blocks(const Contacts& nearby, const Histories& historie
 void prune(Block& block, const Grains& grains, const Physics& physics, double allowance,
            double time, NarrowList& scratch);
 
-Histories histories_of(const std::vector<Block>& blocks, const Physics& physics);
+Histories histories_of(const std::vector<Block>& blocks, const Physics& physics, int threads);
 
 /// Follows grains to their new numbers, where -1 is none. They have also moved back by `cells`.
 void renumber(Histories& histories, const Array<std::int32_t>& numbers, const Array<Shift>& cells,
-              const HistoryLayout& layout);
+              const HistoryLayout& layout, int threads);
 
 /// Puts the lower number first, as the search does. Returns whether that turned the pair round.
 inline bool orient(std::int32_t& i, std::int32_t& j, Shift& shift) {

@@ -18,14 +18,10 @@ HWY_INLINE auto load(const Vec3& row, std::size_t offset) {
   return hn::Load(Part(), reinterpret_cast<const double*>(&row) + offset);
 }
 
-/// Adds the scalar as it is, and the vector with `sign`.
-HWY_INLINE auto signs(double sign, std::size_t offset) {
-  alignas(32) const std::array<double, 4> factors{sign, sign, sign, 1};
+/// Negates a row's vector, and keeps its scalar.
+HWY_INLINE auto minus_vector(std::size_t offset) {
+  alignas(32) static constexpr std::array<double, 4> factors{-1, -1, -1, 1};
   return hn::Load(Part(), &factors[offset]);
-}
-
-template <class V> HWY_INLINE void add_to(Vec3& row, std::size_t offset, V value) {
-  hn::Store(hn::Add(load(row, offset), value), Part(), reinterpret_cast<double*>(&row) + offset);
 }
 
 class Sweeper {
@@ -118,7 +114,7 @@ private:
         return hn::Sub(load(bodies[js[one]].center, offset), load(bodies[is[one]].center, offset));
       });
       gather(batch_.velocity, lane, [&](std::size_t one, std::size_t offset) HWY_ATTR {
-        return hn::MulAdd(load(bodies[is[one]].velocity, offset), signs(-1, offset),
+        return hn::MulAdd(load(bodies[is[one]].velocity, offset), minus_vector(offset),
                           load(bodies[js[one]].velocity, offset));
       });
       gather(batch_.spin_i, lane, [&](std::size_t one, std::size_t offset) HWY_ATTR {
@@ -190,26 +186,15 @@ private:
     const std::int32_t* const js = &block_.pairs.second[first];
     for (std::size_t lane = 0; lane < batch_size; lane += wide) {
       prefetch_grains(batches_on(first, 2) + lane);
-      // A grain is second in all of its pairs that come before those in which it is first.
-      scatter(batch_.force, lane, [&](std::size_t one, std::size_t offset, auto row) HWY_ATTR {
-        add_to(loads[js[one]].force, offset, hn::Mul(row, signs(-1, offset)));
-        add_to(loads[is[one]].force, offset, row);
-      });
-      scatter(batch_.torque_j, lane, [&](std::size_t one, std::size_t offset, auto row) HWY_ATTR {
-        add_to(loads[js[one]].torque, offset, row);
-      });
-      scatter(batch_.torque_i, lane, [&](std::size_t one, std::size_t offset, auto row) HWY_ATTR {
-        add_to(loads[is[one]].torque, offset, row);
-      });
+      add_loads(batch_, lane, is, js, loads);
     }
   }
 
   void scatter_walls(std::size_t first) {
     for (std::size_t lane = 0; lane < batch_size; ++lane) {
-      Load& load = grains_.loads[block_.walls.first[first + lane]];
-      load.force = load.force + at(batch_.force.vector, lane);
-      load.stiffness += batch_.force.scalar[lane];
-      load.torque = load.torque + at(batch_.torque_i.vector, lane);
+      grains_.loads[block_.walls.first[first + lane]].add(at(batch_.force.vector, lane),
+                                                          batch_.force.scalar[lane],
+                                                          at(batch_.torque_i.vector, lane));
     }
   }
 

@@ -24,9 +24,8 @@ HWY_INLINE double* lanes_of(Quad& quad, std::size_t number) {
   return number < 3 ? quad.vector[number].data() : quad.scalar.data();
 }
 
-// Both ways, `gather` fills the lanes from `lane` on with the parts of rows that `row(lane,
-// offset)` gives, and `scatter` calls `take(lane, offset, part of a row)` for each of them in
-// order.
+// `gather` fills the lanes from `lane` on with the parts of rows that `row(lane, offset)` gives.
+// `add_loads` adds those lanes' results to the loads of their grains, in order.
 #if HWY_MAX_BYTES >= 32 && HWY_TARGET != HWY_SCALAR
 
 /// Swaps the rows and columns of each square of four by four.
@@ -57,22 +56,49 @@ template <class RowAt> HWY_INLINE void gather(Quad& quad, std::size_t lane, cons
   hn::Store(e, Wide(), lanes_of(quad, 3) + lane);
 }
 
-template <class Take> HWY_INLINE void scatter(Quad& quad, std::size_t lane, const Take& take) {
-  const auto column = [&](std::size_t number)
-                          HWY_ATTR { return hn::Load(Wide(), lanes_of(quad, number) + lane); };
-  auto a = column(0), b = column(1), c = column(2), e = column(3);
-  transpose(a, b, c, e);
-  const auto take_four = [&](std::size_t first, const auto& half) HWY_ATTR {
-    take(lane + first, 0, half(a));
-    take(lane + first + 1, 0, half(b));
-    take(lane + first + 2, 0, half(c));
-    take(lane + first + 3, 0, half(e));
+template <class D> HWY_INLINE void add_to(D d, Vec3& first, hn::Vec<D> value) {
+  auto* const numbers = reinterpret_cast<double*>(&first);
+  hn::Store(hn::Add(hn::Load(d, numbers), value), d, numbers);
+}
+
+struct Rows {
+  hn::Vec<Wide> a, b, c, e;
+
+  HWY_INLINE Rows(Quad& quad, std::size_t lane)
+      : a(hn::Load(Wide(), lanes_of(quad, 0) + lane)),
+        b(hn::Load(Wide(), lanes_of(quad, 1) + lane)),
+        c(hn::Load(Wide(), lanes_of(quad, 2) + lane)),
+        e(hn::Load(Wide(), lanes_of(quad, 3) + lane)) {
+    transpose(a, b, c, e);
+  }
+};
+
+HWY_INLINE void add_loads(Batch& batch, std::size_t lane, const std::int32_t* is,
+                          const std::int32_t* js, Load* loads) {
+  const Rows force(batch.force, lane), on_i(batch.torque_i, lane), on_j(batch.torque_j, lane);
+  alignas(64) static constexpr std::array<double, 8> opposite{-1, -1, -1, 1, -1, -1, -1, 1};
+  const auto add_four = [&](std::size_t first, const auto& add) HWY_ATTR {
+    const auto add_pair = [&](std::size_t one, auto push, auto turn_i, auto turn_j) HWY_ATTR {
+      add(loads[js[one]], hn::Mul(push, hn::Load(Wide(), opposite.data())), turn_j);
+      add(loads[is[one]], push, turn_i);
+    };
+    add_pair(first, force.a, on_i.a, on_j.a);
+    add_pair(first + 1, force.b, on_i.b, on_j.b);
+    add_pair(first + 2, force.c, on_i.c, on_j.c);
+    add_pair(first + 3, force.e, on_i.e, on_j.e);
   };
 #if HWY_MAX_BYTES >= 64
-  take_four(0, [](auto rows) HWY_ATTR { return hn::LowerHalf(Part(), rows); });
-  take_four(4, [](auto rows) HWY_ATTR { return hn::UpperHalf(Part(), rows); });
+  add_four(lane, [](Load& load, auto push, auto turn) HWY_ATTR {
+    add_to(Wide(), load.force, hn::ConcatLowerLower(Wide(), turn, push));
+  });
+  add_four(lane + 4, [](Load& load, auto push, auto turn) HWY_ATTR {
+    add_to(Wide(), load.force, hn::ConcatUpperUpper(Wide(), turn, push));
+  });
 #else
-  take_four(0, [](auto rows) HWY_ATTR { return rows; });
+  add_four(lane, [](Load& load, auto push, auto turn) HWY_ATTR {
+    add_to(Wide(), load.force, push);
+    add_to(Wide(), load.torque, turn);
+  });
 #endif
 }
 
@@ -90,13 +116,13 @@ template <class RowAt> HWY_INLINE void gather(Quad& quad, std::size_t lane, cons
   }
 }
 
-template <class Take> HWY_INLINE void scatter(Quad& quad, std::size_t lane, const Take& take) {
+HWY_INLINE void add_loads(Batch& batch, std::size_t lane, const std::int32_t* is,
+                          const std::int32_t* js, Load* loads) {
   for (std::size_t one = lane; one < lane + wide; ++one) {
-    alignas(32) const std::array numbers{lanes_of(quad, 0)[one], lanes_of(quad, 1)[one],
-                                         lanes_of(quad, 2)[one], lanes_of(quad, 3)[one]};
-    for (std::size_t offset = 0; offset < 4; offset += part) {
-      take(one, offset, hn::Load(Part(), &numbers[offset]));
-    }
+    loads[js[one]].add(-1 * at(batch.force.vector, one), batch.force.scalar[one],
+                       at(batch.torque_j.vector, one));
+    loads[is[one]].add(at(batch.force.vector, one), batch.force.scalar[one],
+                       at(batch.torque_i.vector, one));
   }
 }
 

@@ -58,8 +58,9 @@ std::span<Row> sort_part(std::span<Row> rows, std::span<Row> spare, int i_bits, 
   }
   if constexpr (std::is_same_v<Row, ShiftedRow>) {
     for (auto run = rows.begin(); run != rows.end();) {
-      const auto end =
-          std::find_if(run, rows.end(), [&](const Row& r) { return r.pair != run->pair; });
+      const auto end = std::find_if(run, rows.end(), [&](const Row& r) {
+        return r.pair[1] != run->pair[1] || r.pair[0] != run->pair[0];
+      });
       std::sort(std::exchange(run, end), end);
     }
   }
