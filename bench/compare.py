@@ -16,7 +16,7 @@ from harness import ROOT, Bench, Row, require_agreement
 from hostile_clouds import HOSTILE
 from lammps_peer import TUNED, time_lammps
 from python_speed import python, python_peers
-from solver_speed import solver
+from solver_speed import solver, solver_memory
 
 
 def peers(bench: Bench) -> Iterator[Row]:
@@ -125,6 +125,7 @@ def main() -> None:
             python,
             python_peers,
             solver,
+            solver_memory,
         )
     }
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)

@@ -1,13 +1,17 @@
 """Times the solver beside LAMMPS."""
 
 import os
+import subprocess
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from statistics import median
 
 import beds
 import graintouch as gt
 import lammps_dynamics as lammps
+from analysis_speed import COMMAND
+from graintouch._model import toml_of
 from harness import Bench, Row
 
 ROUNDS = 3
@@ -41,7 +45,7 @@ def solver(bench: Bench) -> Iterator[Row]:
     for bed in beds.BEDS:
         grains = bed.make(bench.seed)
         lammps.write_data(data, grains)
-        steps = 500 if bed.tiles == 1 else 30
+        steps = 500 if bed.tiles == 1 else 100
         if bed.tiles == 1:  # A tiled bed follows its tile, and takes its settings.
             settings = [
                 lammps.best_setting(data, grains, style, 150) for style in lammps.styles(bed)
@@ -65,3 +69,19 @@ def solver(bench: Bench) -> Iterator[Row]:
                 f"{ours:.1f}",
                 f"{ours / max(theirs):.1f}",
             ]
+
+
+def solver_memory(bench: Bench) -> Iterator[Row]:
+    """The peak resident memory of a whole run of 10^6 grains, with all its output."""
+    yield ["Bed", "Bytes a grain"]
+    for bed in beds.BEDS[0], beds.BEDS[3]:
+        grains = replace(bed, count=37_037, tiles=3).make(bench.seed)
+        gt.write(bench.folder / "bed.dump", grains)
+        case = {**bed.model(), "grains": {"file": "bed.dump"}, "box": {}}
+        case["time"]["steps"] = 200
+        (bench.folder / "case.toml").write_text(toml_of(case))
+        command = [COMMAND, "run", "--overwrite", bench.folder / "case.toml"]
+        done = subprocess.run(
+            ["time", "-f", "%M", *map(str, command)], capture_output=True, check=True
+        )
+        yield [bed.name, f"{1024 * int(done.stderr.split()[-1]) / len(grains):.0f}"]

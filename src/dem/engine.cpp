@@ -65,6 +65,7 @@ void Engine::guarded(const std::function<void()>& work) {
 
 Extremes Engine::pass(double next_step) {
   const Stride stride{clock_.time(), clock_.last_step, next_step};
+  grains_.make_loads();
   std::vector<Extremes> each(blocks_.size());
   parallel_for(threads_, blocks_.size(), [&](std::size_t number, int /*worker*/) {
     each[number] = sweep(blocks_[number], grains_, physics_, stride);
@@ -127,13 +128,29 @@ void Engine::level_velocities() {
   }
 }
 
-void Engine::observe(const std::function<Observer(std::size_t)>& observer_for) {
+void Engine::observe(const std::function<Observer(std::size_t)>& observer_for, double next_step) {
   guarded([&] {
+    grains_.make_loads();
     parallel_for(threads_, blocks_.size(), [&](std::size_t number, int /*worker*/) {
       const Observer observer = observer_for(number);
-      sweep(blocks_[number], grains_, physics_, {clock_.time(), clock_.last_step, 0}, &observer);
+      sweep(blocks_[number], grains_, physics_, {clock_.time(), clock_.last_step, next_step},
+            &observer);
     });
   });
+  if (std::ssize(blocks_) > threads_) { // A large run needs the room for what it sees.
+    scratch_.clear();
+    grains_.loads = Array<Load>();
+  }
+}
+
+void Engine::rehearse() {
+  Array<Body> bodies(grains_.size());
+  Array<Vec3> impulses(grains_.drag_impulses.size());
+  observe(
+      [&](std::size_t /*block*/) {
+        return Observer{bodies.data(), impulses.data(), [](auto&&...) {}};
+      },
+      clock_.time_step);
 }
 
 void Engine::set_grains(const Frame& frame) {

@@ -44,7 +44,10 @@ public:
   void set_gas_velocities(std::span<const Vec3> velocities);
 
   /// A pass to the present moment that changes nothing. It makes an observer for each block.
-  void observe(const std::function<Observer(std::size_t)>& observer_for);
+  void observe(const std::function<Observer(std::size_t)>& observer_for, double next_step = 0);
+
+  /// Throws `Error` if the next step would fail at a contact.
+  void rehearse();
 
   /// Throws the `Error` of a step that has failed.
   void check_health() const;

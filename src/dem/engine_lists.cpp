@@ -44,7 +44,7 @@ Engine::Engine(Physics physics, Grains grains, const Histories& histories, const
   search::Searcher searcher;
   Contacts nearby = search_nearby(grains_.anchors, searcher);
   search::sort_contacts(nearby, grains_.size(), threads_);
-  blocks_ = make_blocks(nearby, histories, physics_, threads_, grains_);
+  blocks_ = make_blocks(std::move(nearby), histories, physics_, threads_, grains_);
   refresh_copies();
   prune_all();
 }
@@ -69,7 +69,6 @@ Contacts Engine::search_nearby(Centers centers, search::Searcher& searcher) cons
 
 void Engine::rebuild(Histories histories) {
   blocks_.clear();
-  scratch_.clear();
   Array<Shift> cells(physics_.lattice.periodic() ? grains_.size() : 0);
   parallel_ranges(threads_, cells.size(), grains_per_task, [&](std::size_t begin, std::size_t end) {
     for (std::size_t grain = begin; grain < end; ++grain) {
@@ -102,7 +101,7 @@ void Engine::rebuild(Histories histories) {
     grains_.anchors[grain] = grains_.bodies[grain].center;
   }
   clock_.search_step = clock_.step;
-  blocks_ = make_blocks(nearby, histories, physics_, threads_, grains_);
+  blocks_ = make_blocks(std::move(nearby), histories, physics_, threads_, grains_);
   refresh_copies();
 }
 
@@ -130,7 +129,7 @@ void Engine::update_lists(double step_length) {
   clock_.move_error = 0x1p-50 * most(1);
   double room = clock_.skin / 2 - std::sqrt(most(0)) - clock_.move_error;
   // This balances the cost of pruning against that of listing pairs which do not touch.
-  const double wanted = std::max(std::sqrt(0.6 * step_length * clock_.skin), 1e-3 * clock_.skin);
+  const double wanted = std::max(std::sqrt(0.2 * step_length * clock_.skin), 1e-3 * clock_.skin);
   if (room < 0.5 * wanted) {
     std::size_t pairs = 0;
     for (const Block& block : blocks_) {
@@ -138,6 +137,7 @@ void Engine::update_lists(double step_length) {
     }
     clock_.skin = next_skin(clock_.skin, clock_.step - clock_.search_step,
                             double(pairs) / double(grains_.size() + 1), grains_, physics_.lattice);
+    scratch_.clear();
     rebuild(histories_of(blocks_, physics_, threads_));
     room = clock_.skin / 2;
   }

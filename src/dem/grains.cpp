@@ -34,6 +34,14 @@ void check_frame(const Frame& frame) {
 
 } // namespace
 
+void Grains::make_loads() {
+  if (bodies.size() > loads.capacity()) {
+    loads = Array<Load>();
+    loads.reserve(bodies.size() + bodies.size() / 32);
+  }
+  loads.resize(bodies.size(), Load{});
+}
+
 void Grains::weigh(const Physics& physics) {
   for (std::size_t grain = 0; grain < size(); ++grain) {
     Body& body = bodies[grain];

@@ -53,6 +53,8 @@ struct Grains {
   [[nodiscard]] std::size_t size() const { return rows.size(); }
   [[nodiscard]] std::int64_t id(std::size_t grain) const { return ids[rows[grain]]; }
 
+  /// Adds zero loads until each body has one.
+  void make_loads();
   /// Sets what follows from the radii and materials.
   void weigh(const Physics& physics);
   /// Puts the grain `order[k]` at `k`.

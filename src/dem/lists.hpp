@@ -24,6 +24,10 @@ struct Row {
   [[nodiscard]] Shift image() const { return {shift[0], shift[1], shift[2]}; }
 };
 
+inline Row row_from(std::int32_t i, std::int32_t j, const Shift& shift) {
+  return {i, j, {std::int8_t(shift[0]), std::int8_t(shift[1]), std::int8_t(shift[2])}, false};
+}
+
 /// The history of contacts, apart from any list.
 struct Histories {
   /// Where `i` is -1, a grain has gone.
@@ -44,7 +48,9 @@ struct NarrowList {
   /// For each batch, `HistoryLayout::width` rows.
   Array<Lanes> history;
 
-  [[nodiscard]] std::size_t batches() const { return first.size() / batch_size; }
+  [[nodiscard]] double history_at(std::size_t contact, int number, int width) const {
+    return history[contact / batch_size * width + number][contact % batch_size];
+  }
 };
 
 /// A run of grains that one thread moves. A pair between two blocks is worked out by both, each
@@ -76,6 +82,9 @@ struct Block {
   [[nodiscard]] std::int32_t grain_of(std::int32_t body) const {
     return body < first_idle ? body : copied[body - first_copy()];
   }
+  [[nodiscard]] std::uint32_t wall_key(std::int32_t grain, int wall, const Physics& physics) const {
+    return static_cast<std::uint32_t>((grain - begin) * physics.walls.size() + wall);
+  }
   /// One of the narrow contacts, named by its grains.
   [[nodiscard]] Row row_of(const NarrowList& list, std::size_t contact) const;
 
@@ -84,8 +93,8 @@ struct Block {
 
 /// Cuts the grains into blocks, and gives each its wide list and the histories that it needs.
 /// `nearby` is sorted. The blocks need pruning before a step.
-std::vector<Block> make_blocks(const Contacts& nearby, const Histories& histories,
-                               const Physics& physics, int threads, Grains& grains);
+std::vector<Block> make_blocks(Contacts nearby, const Histories& histories, const Physics& physics,
+                               int threads, Grains& grains);
 
 /// Keeps what could touch before any grain or wall has moved by `allowance`.
 void prune(Block& block, const Grains& grains, const Physics& physics, double allowance,

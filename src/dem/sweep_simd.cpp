@@ -68,37 +68,40 @@ private:
 
   void gather_coefficients(const std::uint16_t* kinds) {
     const Coefficients* const table = physics_.coefficients.data();
+    std::array<Quad, 3>& quads = batch_.coefficients;
     for (std::size_t lane = 0; lane < batch_size; lane += wide) {
-      for (std::size_t quad = 0; quad < 3; ++quad) {
-        gather(batch_.coefficients[quad], lane, [&](std::size_t one, std::size_t offset) HWY_ATTR {
-          return hn::Load(Part(),
-                          reinterpret_cast<const double*>(table + kinds[one]) + 4 * quad + offset);
-        });
-      }
+      gather<3>({&quads[0], &quads[1], &quads[2]}, lane,
+                [&](std::size_t one, std::size_t offset) HWY_ATTR {
+                  const double* const numbers =
+                      reinterpret_cast<const double*>(table + kinds[one]) + offset;
+                  return Parts<3>{hn::Load(Part(), numbers), hn::Load(Part(), numbers + 4),
+                                  hn::Load(Part(), numbers + 8)};
+                });
     }
   }
 
   /// The pairs' rows come from memory at too many places for the processor to foresee.
-  HWY_INLINE void prefetch_grains(std::size_t pair) const {
-    const Body* const bodies = grains_.bodies.data();
-    const Load* const loads = grains_.loads.data();
-    for (const std::int32_t grain :
-         std::span<const std::int32_t, wide>(&block_.pairs.second[pair], wide)) {
+  static HWY_INLINE void prefetch_grains(const std::int32_t* grains, const Body* bodies,
+                                         const Load* loads) {
+    for (const std::int32_t grain : std::span<const std::int32_t, wide>(grains, wide)) {
       __builtin_prefetch(&bodies[grain].center);
       __builtin_prefetch(&bodies[grain].spin);
       __builtin_prefetch(&loads[grain]);
     }
   }
 
-  HWY_INLINE void prefetch_lists(std::size_t pair) const {
+  HWY_INLINE void prefetch_lists(std::size_t first) const {
     const NarrowList& list = block_.pairs;
     const int width = physics_.history.width;
-    const auto* const history = reinterpret_cast<const double*>(list.history.data()) + pair * width;
-    for (std::size_t number = 0; number < wide * width; number += 8) {
-      __builtin_prefetch(history + number);
+    for (const Lanes& row : std::span(list.history.data() + first / batch_size * width, width)) {
+      for (std::size_t lane = 0; lane < batch_size; lane += 8) {
+        __builtin_prefetch(&row[lane]);
+      }
     }
-    __builtin_prefetch(&list.first[pair]);
-    __builtin_prefetch(&list.second[pair]);
+    for (std::size_t pair = first; pair < first + batch_size; pair += 16) {
+      __builtin_prefetch(&list.first[pair]);
+      __builtin_prefetch(&list.second[pair]);
+    }
   }
 
   [[nodiscard]] std::size_t batches_on(std::size_t first, std::size_t batches) const {
@@ -110,20 +113,15 @@ private:
     const std::int32_t* const is = &block_.pairs.first[first];
     const std::int32_t* const js = &block_.pairs.second[first];
     for (std::size_t lane = 0; lane < batch_size; lane += wide) {
-      gather(batch_.separation, lane, [&](std::size_t one, std::size_t offset) HWY_ATTR {
-        return hn::Sub(load(bodies[js[one]].center, offset), load(bodies[is[one]].center, offset));
-      });
-      gather(batch_.velocity, lane, [&](std::size_t one, std::size_t offset) HWY_ATTR {
-        return hn::MulAdd(load(bodies[is[one]].velocity, offset), minus_vector(offset),
-                          load(bodies[js[one]].velocity, offset));
-      });
-      gather(batch_.spin_i, lane, [&](std::size_t one, std::size_t offset) HWY_ATTR {
-        return load(bodies[is[one]].spin, offset);
-      });
-      gather(batch_.spin_j, lane, [&](std::size_t one, std::size_t offset) HWY_ATTR {
-        return load(bodies[js[one]].spin, offset);
-      });
-      prefetch_lists(batches_on(first, 4) + lane);
+      gather<4>({&batch_.separation, &batch_.velocity, &batch_.spin_i, &batch_.spin_j}, lane,
+                [&](std::size_t one, std::size_t offset) HWY_ATTR {
+                  const Body& i = bodies[is[one]];
+                  const Body& j = bodies[js[one]];
+                  return Parts<4>{hn::Sub(load(j.center, offset), load(i.center, offset)),
+                                  hn::MulAdd(load(i.velocity, offset), minus_vector(offset),
+                                             load(j.velocity, offset)),
+                                  load(i.spin, offset), load(j.spin, offset)};
+                });
     }
     for (; image_ < block_.images.size() && block_.images[image_].pair < first + batch_size;
          ++image_) {
@@ -131,6 +129,7 @@ private:
       put(batch_.separation.vector, pair - first,
           at(batch_.separation.vector, pair - first) + offset);
     }
+    prefetch_lists(batches_on(first, 4));
     measure_pairs(batch_, stride_.last_step);
   }
 
@@ -181,11 +180,13 @@ private:
   }
 
   HWY_FLATTEN HWY_NOINLINE void scatter_pairs(std::size_t first) {
+    const Body* const bodies = grains_.bodies.data();
     Load* const loads = grains_.loads.data();
+    const std::int32_t* const later = &block_.pairs.second[batches_on(first, 2)];
     const std::int32_t* const is = &block_.pairs.first[first];
     const std::int32_t* const js = &block_.pairs.second[first];
     for (std::size_t lane = 0; lane < batch_size; lane += wide) {
-      prefetch_grains(batches_on(first, 2) + lane);
+      prefetch_grains(later + lane, bodies, loads);
       add_loads(batch_, lane, is, js, loads);
     }
   }

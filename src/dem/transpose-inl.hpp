@@ -24,7 +24,10 @@ HWY_INLINE double* lanes_of(Quad& quad, std::size_t number) {
   return number < 3 ? quad.vector[number].data() : quad.scalar.data();
 }
 
-// `gather` fills the lanes from `lane` on with the parts of rows that `row(lane, offset)` gives.
+/// Parts of rows, one for each of several quads.
+template <std::size_t Count> using Parts = std::array<hn::Vec<Part>, Count>;
+
+// `gather` fills the lanes from `lane` on with the parts that `rows(lane, offset)` gives.
 // `add_loads` adds those lanes' results to the loads of their grains, in order.
 #if HWY_MAX_BYTES >= 32 && HWY_TARGET != HWY_SCALAR
 
@@ -40,20 +43,31 @@ template <class V> HWY_INLINE void transpose(V& a, V& b, V& c, V& e) {
   e = hn::OddEvenBlocks(ce_odd, hn::SwapAdjacentBlocks(ab_odd));
 }
 
-template <class RowAt> HWY_INLINE void gather(Quad& quad, std::size_t lane, const RowAt& row) {
-  const auto rows = [&](std::size_t first) HWY_ATTR {
+template <std::size_t Count, class RowsAt>
+HWY_INLINE void gather(const std::array<Quad*, Count>& quads, std::size_t lane,
+                       const RowsAt& rows) {
+  const auto fill = [&](std::size_t first) HWY_ATTR {
 #if HWY_MAX_BYTES >= 64
-    return hn::Combine(Wide(), row(lane + first + 4, 0), row(lane + first, 0));
+    const Parts<Count> low = rows(lane + first, 0);
+    const Parts<Count> high = rows(lane + first + 4, 0);
+    std::array<hn::Vec<Wide>, Count> both;
+    for (std::size_t quad = 0; quad < Count; ++quad) {
+      both[quad] = hn::Combine(Wide(), high[quad], low[quad]);
+    }
+    return both;
 #else
-    return row(lane + first, 0);
+    return rows(lane + first, 0);
 #endif
   };
-  auto a = rows(0), b = rows(1), c = rows(2), e = rows(3);
-  transpose(a, b, c, e);
-  hn::Store(a, Wide(), lanes_of(quad, 0) + lane);
-  hn::Store(b, Wide(), lanes_of(quad, 1) + lane);
-  hn::Store(c, Wide(), lanes_of(quad, 2) + lane);
-  hn::Store(e, Wide(), lanes_of(quad, 3) + lane);
+  auto a = fill(0), b = fill(1), c = fill(2), e = fill(3);
+#pragma GCC unroll 4
+  for (std::size_t quad = 0; quad < Count; ++quad) {
+    transpose(a[quad], b[quad], c[quad], e[quad]);
+    hn::Store(a[quad], Wide(), lanes_of(*quads[quad], 0) + lane);
+    hn::Store(b[quad], Wide(), lanes_of(*quads[quad], 1) + lane);
+    hn::Store(c[quad], Wide(), lanes_of(*quads[quad], 2) + lane);
+    hn::Store(e[quad], Wide(), lanes_of(*quads[quad], 3) + lane);
+  }
 }
 
 template <class D> HWY_INLINE void add_to(D d, Vec3& first, hn::Vec<D> value) {
@@ -104,14 +118,19 @@ HWY_INLINE void add_loads(Batch& batch, std::size_t lane, const std::int32_t* is
 
 #else
 
-template <class RowAt> HWY_INLINE void gather(Quad& quad, std::size_t lane, const RowAt& row) {
+template <std::size_t Count, class RowsAt>
+HWY_INLINE void gather(const std::array<Quad*, Count>& quads, std::size_t lane,
+                       const RowsAt& rows) {
   for (std::size_t one = lane; one < lane + wide; ++one) {
-    alignas(32) std::array<double, 4> numbers;
     for (std::size_t offset = 0; offset < 4; offset += part) {
-      hn::Store(row(one, offset), Part(), &numbers[offset]);
-    }
-    for (std::size_t number = 0; number < 4; ++number) {
-      lanes_of(quad, number)[one] = numbers[number];
+      const Parts<Count> parts = rows(one, offset);
+      for (std::size_t quad = 0; quad < Count; ++quad) {
+        std::array<double, part> numbers;
+        hn::StoreU(parts[quad], Part(), numbers.data());
+        for (std::size_t number = 0; number < part; ++number) {
+          lanes_of(*quads[quad], offset + number)[one] = numbers[number];
+        }
+      }
     }
   }
 }

@@ -161,6 +161,7 @@ dem::Engine start_case(const Case& setup, int threads, const Note& note) {
       }
     }
     dem::Engine engine(frame, setup.model, threads);
+    engine.rehearse();
     compare_masses(frame, engine, note);
     return engine;
   } catch (const Error& error) {

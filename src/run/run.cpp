@@ -67,11 +67,11 @@ public:
       write_series();
       throw Error(fmt::format("{}: {}", setup_.file.string(), error.what()));
     }
-    save_checkpoint();
     write_series();
     if (finished) {
       write_final();
     }
+    save_checkpoint();
     return {finished, setup_.folder, step(), ratio_of_work(), series_.table()};
   }
 
@@ -110,7 +110,6 @@ private:
     }
     engine_.emplace(start_case(setup_, options_.threads, note_));
     first_time_step_ = engine_->clock().time_step;
-    snapshot_ = dem::snapshot_of(*engine_); // The earlier output stays if even this fails.
     for (const fs::path& file : earlier) {
       remove(file);
     }
@@ -162,7 +161,8 @@ private:
       }
       burst = take_steps(burst);
       record();
-      if (is_due(setup_.checkpoint_steps.value_or(never)) || seconds_now() >= checkpoint_due) {
+      if (!is_done() &&
+          (is_due(setup_.checkpoint_steps.value_or(never)) || seconds_now() >= checkpoint_due)) {
         save_checkpoint();
         checkpoint_due = seconds_now() + checkpoint_seconds;
       }
@@ -193,7 +193,7 @@ private:
           options_.verify_steps > 0 ? options_.verify_steps : never}) {
       steps = std::min(steps, interval - first % interval);
     }
-    snapshot_.reset();
+    forget();
     const double before = seconds_now();
     engine_->advance(steps, setup_.duration.value_or(std::numeric_limits<double>::infinity()));
     const double seconds = seconds_now() - before;
@@ -208,13 +208,16 @@ private:
   }
 
   const Analysis& analysis() {
-    if (std::exchange(analysed_step_, step()) != step()) {
-      analysis_ = {};
-      analysis_ = dem::analysis_of(
-          look(),
-          {.oxide_shell = setup_.oxide_shell, .listed_links = 0, .threads = options_.threads});
-    }
-    return analysis_;
+    return analysis_
+               ? *analysis_
+               : analysis_.emplace(dem::analysis_of(look(), {.oxide_shell = setup_.oxide_shell,
+                                                             .listed_links = 0,
+                                                             .threads = options_.threads}));
+  }
+
+  void forget() {
+    snapshot_.reset();
+    analysis_.reset();
   }
 
   /// Parcels have no agglomerates, and may lie on each other in any number.
@@ -259,6 +262,7 @@ private:
     if (!unflushed_.empty()) {
       io::flush_to_disk(std::exchange(unflushed_, {})[0].parent_path());
     }
+    forget();
     io::ArchiveWriter archive(folder_.checkpoint());
     dem::save_engine(*engine_, archive);
     archive.array("case", setup_.text);
@@ -291,8 +295,7 @@ private:
   const Note note_;
   std::optional<dem::Engine> engine_;
   std::optional<dem::Snapshot> snapshot_;
-  Analysis analysis_;
-  std::int64_t analysed_step_ = -1;
+  std::optional<Analysis> analysis_;
   Log series_;
   std::vector<fs::path> unflushed_;
   double first_time_step_ = 0;

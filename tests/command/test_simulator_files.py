@@ -81,8 +81,8 @@ def test_extended_xyz():
 
 
 def test_mercury():
-    solid = "0 0 0 0 0 9 9 9\n1 0.5 0 0 0 9 9 9\n1 2 3 4 5 6 0.7 0 0 0 0 0 0 0\n"
-    assert as_read(save("a.data", solid))[0].tolist() == (0, 1, 2, 3, 0.7, 4, 5, 6)
+    solid = "0 0 0 0 0 9 9 9\n1 0.5 0 0 0 9 9 9\n1 2 3 4 5 6 0.7 0 0 0 7 8 9 0\n"
+    assert as_read(save("a.data", solid))[0].tolist() == (0, 1, 2, 3, 0.7, 4, 5, 6, 7, 8, 9)
     flat = "2 0.5 0 0 9 9\n1 2 4 5 0.7 0 0 0\n2 2 4 5 0.6 0 0 0\n"
     assert geometry(save("b.data", flat)).tolist() == [[1, 2, 0, 0.7], [2, 2, 0, 0.6]]
 

@@ -31,12 +31,16 @@ def model(material=SOFT, step=None, gravity=None, wall=None, gas=None, **contact
 def head_on(radius, speed, gap=0.0, other=None):
     other = other or radius
     return gt.Frame(
-        [[-radius - gap, 0, 0], [other, 0, 0]], [radius, other], velocities=[[speed, 0, 0], [-speed, 0, 0]]
+        [[-radius - gap, 0, 0], [other, 0, 0]],
+        [radius, other],
+        velocities=[[speed, 0, 0], [-speed, 0, 0]],
     )
 
 
 def on_floor(radius, velocity=(0, 0, 0), spin=(0, 0, 0), overlap=0.0):
-    return gt.Frame([[0, 0, radius - overlap]], radius, velocities=[velocity], angular_velocities=[spin])
+    return gt.Frame(
+        [[0, 0, radius - overlap]], radius, velocities=[velocity], angular_velocities=[spin]
+    )
 
 
 def shaken_bed(count=300, fraction=0.45, speed=0.3, seed=0, shear=0.0):

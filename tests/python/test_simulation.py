@@ -19,7 +19,13 @@ HOOKE = {"normal": "hooke", "stiffness": 200, "tangential_stiffness": 60}
 LIKE_LAMMPS = {
     "hertz": {**ROUGH, "tangential_damping": 0},
     "hooke": {**HOOKE, **ROUGH, **ROLLING, "twisting_friction": 0.5},
-    "jkr": {"normal": "jkr", "surface_energy": 0.05, "neck_break": "peak", "friction": 0.5, **ROLLING},
+    "jkr": {
+        "normal": "jkr",
+        "surface_energy": 0.05,
+        "neck_break": "peak",
+        "friction": 0.5,
+        **ROLLING,
+    },
     "dmt": {"normal": "dmt", "surface_energy": 0.2},
 }
 
@@ -82,24 +88,34 @@ def test_a_rough_sticky_cluster_keeps_its_angular_momentum():
     after = simulation.totals()
     assert after["total_energy"] < 0.9 * before["total_energy"]
     for axis in "xyz":
-        assert after[f"angular_momentum_{axis}"] == approx(before[f"angular_momentum_{axis}"], 1e-10)
+        assert after[f"angular_momentum_{axis}"] == approx(
+            before[f"angular_momentum_{axis}"], 1e-10
+        )
 
 
 def test_history_survives_reordering_and_rebuilds():
     """A cluster that flies is searched and sorted again and again, and must move as one at rest."""
     bed = replace(shaken_bed(80, 0.6, 0.05), box=None)
-    flipped = gt.Frame(bed.centers[::-1], bed.radii[::-1], velocities=bed.velocities[::-1] + [20, 0, 0],
-                       angular_velocities=bed.angular_velocities[::-1])
+    flipped = gt.Frame(
+        bed.centers[::-1],
+        bed.radii[::-1],
+        velocities=np.add(bed.velocities[::-1], [20, 0, 0]),
+        angular_velocities=bed.angular_velocities[::-1],
+    )
     resting, flying = (gt.Simulation(one, model(step=2e-6, **STICKY)) for one in (bed, flipped))
     resting.advance(500)
     flying.advance(500)
     assert len(resting.contacts().pairs) > 50
-    assert flying.frame().angular_velocities[::-1] == approx(resting.frame().angular_velocities, abs=1e-5)
+    assert flying.frame().angular_velocities[::-1] == approx(
+        resting.frame().angular_velocities, abs=1e-5
+    )
 
 
 def test_a_long_neck_outlasts_rebuilds_and_links_its_grains():
     """It is longer than the skin."""
-    physics = model({**SOFT, "youngs_modulus": 2e3, "density": 1e13}, 0.01, normal="jkr", surface_energy=0.1)
+    physics = model(
+        {**SOFT, "youngs_modulus": 2e3, "density": 1e13}, 0.01, normal="jkr", surface_energy=0.1
+    )
     pair = head_on(R, -1e-4, -1e-9)
     pair.velocities = np.add(pair.velocities, [0, 0.01, 0])
     simulation = gt.Simulation(pair, physics)
@@ -112,7 +128,10 @@ def test_a_long_neck_outlasts_rebuilds_and_links_its_grains():
 
 
 def test_looking_saving_and_threads_change_no_bit():
-    bed, physics = shaken_bed(3000, shear=0.2), model(gas={"density": 1, "viscosity": 1e-3}, **STICKY)
+    bed, physics = (
+        shaken_bed(3000, shear=0.2),
+        model(gas={"density": 1, "viscosity": 1e-3}, **STICKY),
+    )
     straight, watched = gt.Simulation(bed, physics, 1), gt.Simulation(bed, physics, 2)
     straight.advance(700)
     for threads in (5, 1, 3, 2, 4, 1, 2):
@@ -134,10 +153,15 @@ def test_grains_appear_vanish_and_grow_while_the_others_keep_their_history():
     kept.set_grains(kept.frame())
     frame = changed.frame()
     far = [[1, 0, 0], [1, 0, 3 * R]]
-    changed.set_grains(gt.Frame(
-        np.vstack([frame.centers[::-1], far]), [*frame.radii[::-1], R, 2.001 * R], [*frame.ids[::-1], 1, 2],
-        velocities=np.vstack([frame.velocities[::-1], np.zeros((2, 3))]),
-        angular_velocities=np.vstack([frame.angular_velocities[::-1], np.zeros((2, 3))])))
+    changed.set_grains(
+        gt.Frame(
+            np.vstack([frame.centers[::-1], far]),
+            [*frame.radii[::-1], R, 2.001 * R],
+            [*frame.ids[::-1], 1, 2],
+            velocities=np.vstack([frame.velocities[::-1], np.zeros((2, 3))]),
+            angular_velocities=np.vstack([frame.angular_velocities[::-1], np.zeros((2, 3))]),
+        )
+    )
     assert changed.contacts().pairs[-1].tolist() == [80, 81]
     fresh = gt.Simulation(frame, model(step=2e-6, **STICKY))
     for simulation in (kept, changed, fresh):
@@ -183,7 +207,11 @@ def test_the_solver_s_own_step_shrinks_as_a_gas_speeds_the_grains_up():
 @pytest.mark.parametrize(
     ("grains", "physics", "cause"),
     [
-        (head_on(R, 0.01), model(step=2e-4, normal="hooke", stiffness=200), "unstable at the contact of grains"),
+        (
+            head_on(R, 0.01),
+            model(step=2e-4, normal="hooke", stiffness=200),
+            "unstable at the contact of grains",
+        ),
         (head_on(R, 0.05), model(step=1e-3), "time step of 0.001 s is unstable"),
         (head_on(R, 10, 0.1), model(step=1e-3), "moves at 10 m/s"),
         (head_on(R, 200), model(step=1e-8), "blown up: grains . and . overlap"),
@@ -192,7 +220,11 @@ def test_the_solver_s_own_step_shrinks_as_a_gas_speeds_the_grains_up():
 )
 def test_a_failing_step_gives_its_cause_from_then_on(grains, physics, cause):
     simulation = gt.Simulation(grains, physics)
-    for call in (lambda: simulation.advance(10_000), simulation.frame, lambda: simulation.save("bad.gt")):
+    for call in (
+        lambda: simulation.advance(10_000),
+        simulation.frame,
+        lambda: simulation.save("bad.gt"),
+    ):
         with pytest.raises(gt.Error, match=f"at step .*{cause}"):
             call()
     assert os.listdir() == []

@@ -98,7 +98,9 @@ def test_a_sliding_sphere_rolls_on_at_five_sevenths():
     simulation, _ = rolling_sphere((0.1, 0, 0), (0, 0, 0), friction=0.3)
     simulation.advance_to(0.03)
     frame = simulation.frame()
-    assert [frame.velocities[0, 0], R * frame.angular_velocities[0, 1]] == approx([0.5 / 7] * 2, 1e-4)
+    assert [frame.velocities[0, 0], R * frame.angular_velocities[0, 1]] == approx(
+        [0.5 / 7] * 2, 1e-4
+    )
 
 
 def test_rolling_friction_slows_a_rolling_sphere_evenly():
@@ -139,7 +141,9 @@ def test_a_jkr_neck_holds_until_it_breaks(rule, last_force):
 
 def test_dmt_is_hertz_less_a_constant():
     overlaps, forces = pulled_apart("dmt")
-    assert forces == approx(4 / 3 * MODULUS * np.sqrt(REDUCED * overlaps**3) - 4 / 3 * PULL_OFF, abs=1e-12)
+    assert forces == approx(
+        4 / 3 * MODULUS * np.sqrt(REDUCED * overlaps**3) - 4 / 3 * PULL_OFF, abs=1e-12
+    )
     assert 0 < overlaps[-1] < 1e-9
 
 
@@ -158,7 +162,9 @@ AIR = {"density": 1.2, "viscosity": 1.8e-5}
 
 @pytest.mark.parametrize("step", [None, 10.0])
 def test_terminal_slip_at_any_step(step):
-    physics = model({"density": 2000}, step, [0, 0, -9.81], gas={**AIR, "velocity": [0, 0, 0.4]}, normal="none")
+    physics = model(
+        {"density": 2000}, step, [0, 0, -9.81], gas={**AIR, "velocity": [0, 0, 0.4]}, normal="none"
+    )
     simulation = gt.Simulation(gt.Frame([[0, 0, 0]], 5e-5), physics)
     simulation.advance(2000)
     assert 0.4 - simulation.frame().velocities[0, 2] == approx(0.4575, 2e-4)
@@ -204,19 +210,30 @@ def test_two_materials_mix_and_a_pair_outranks_them():
     pair.types, pair.type_names = [1, 2], ["steel", "7"]
     physics = {"material": {"steel": steel, "glass": glass}}
     masses = 4 / 3 * np.pi * R**3 * np.array([7800, 27 * 2500])
-    for contact, expected in [({}, 0.6), ({"pair": [{"materials": ["steel", "glass"], "restitution": 1}]}, 1)]:
+    for contact, expected in [
+        ({}, 0.6),
+        ({"pair": [{"materials": ["steel", "glass"], "restitution": 1}]}, 1),
+    ]:
         simulation = gt.Simulation(pair, {**physics, "contact": contact})
         overlap = impact(simulation, between_grains)[0]
         assert np.diff(simulation.frame().velocities[:, 0])[0] == approx(2 * expected, 0.01)
         assert simulation.frame().masses == approx(masses)
     modulus = 1 / (0.91 / 200e9 + 0.96 / 60e9)
-    assert overlap == approx((15 * 4 / np.sum(1 / masses) / 16 / modulus / np.sqrt(0.75 * R)) ** 0.4, 1e-3)
+    assert overlap == approx(
+        (15 * 4 / np.sum(1 / masses) / 16 / modulus / np.sqrt(0.75 * R)) ** 0.4, 1e-3
+    )
 
 
 @pytest.mark.parametrize("outside", [False, True])
 def test_a_cylinder_turns_back_a_grain(outside):
     side = -1 if outside else 1
-    wall = {"shape": "cylinder", "point": [0, 0, 5], "axis": [0, 0, 2], "radius": 0.01, "outside": outside}
+    wall = {
+        "shape": "cylinder",
+        "point": [0, 0, 5],
+        "axis": [0, 0, 2],
+        "radius": 0.01,
+        "outside": outside,
+    }
     grain = gt.Frame([[0.01 - side * R, 0, 0]], R, velocities=[[side * 0.1, 0, 0.05]])
     simulation = gt.Simulation(grain, model(wall=[wall], restitution=0.6))
     simulation.advance_to(2e-3)
@@ -224,7 +241,13 @@ def test_a_cylinder_turns_back_a_grain(outside):
 
 
 def test_a_turning_drum_spins_a_grain_at_its_bottom():
-    drum = {"shape": "cylinder", "point": [0, 0, 0.01], "axis": [0, 1, 0], "radius": 0.01, "spin": 1}
+    drum = {
+        "shape": "cylinder",
+        "point": [0, 0, 0.01],
+        "axis": [0, 1, 0],
+        "radius": 0.01,
+        "spin": 1,
+    }
     physics = model(gravity=[0, 0, -9.81], wall=[drum], restitution=0.3, friction=0.8)
     simulation = gt.Simulation(on_floor(R), physics)
     simulation.advance_to(0.02)
@@ -233,7 +256,9 @@ def test_a_turning_drum_spins_a_grain_at_its_bottom():
 
 
 def test_a_moving_wall_strikes_a_grain():
-    simulation = gt.Simulation(on_floor(R, overlap=-4 * R), model(wall=[{**FLOOR, "velocity": [0, 0, 0.2]}]))
+    simulation = gt.Simulation(
+        on_floor(R, overlap=-4 * R), model(wall=[{**FLOOR, "velocity": [0, 0, 0.2]}])
+    )
     simulation.advance_to(0.02)
     assert simulation.frame().velocities[0, 2] == approx(0.4, 1e-3)
 
