@@ -37,6 +37,7 @@ int run_audit(const Common& common, const AuditArguments& arguments);
 int run_case(const Common& common, RunOptions options);
 int run_contacts(Common common, const ContactsArguments& arguments);
 int run_convert(Common common, const std::string& output_file);
+int run_pack(const Common& common, const std::string& output_file);
 int run_demo(const Common& common);
 
 } // namespace graintouch::app

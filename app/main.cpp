@@ -178,6 +178,13 @@ int run(int argc, char** argv) {
   AuditArguments audited;
   const CLI::App& audit = add_audit(app, common, grid, audited);
 
+  std::string packed;
+  CLI::App& pack = add_command(app, "pack", "Build grains that do not overlap", common);
+  pack.add_option("CASE", common.files, "A TOML case file with a [pack] table")
+      ->required()
+      ->expected(1);
+  pack.add_option("-o,--output", packed, "A .dump, .xyz, .csv or .vtp file")->required();
+
   RunOptions run_options;
   const CLI::App& simulate = add_run(app, common, run_options);
 
@@ -201,6 +208,9 @@ int run(int argc, char** argv) {
   }
   if (audit) {
     return run_audit(common, audited);
+  }
+  if (pack) {
+    return run_pack(common, packed);
   }
   if (simulate) {
     return run_case(common, run_options);

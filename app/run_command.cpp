@@ -40,7 +40,8 @@ void summarise(const RunResult& result, Summary& summary) {
   }
   summary.record(last);
   for (const char* key : {"step", "time", "time_step", "grains", "contacts", "agglomerates",
-                          "largest_agglomerate", "mean_coordination", "kinetic_energy"}) {
+                          "largest_agglomerate", "mean_coordination", "kinetic_energy", "d_max",
+                          "merges", "breakups", "burnouts", "gas_mass"}) {
     if (std::ranges::count(last, key, &Column::name) > 0) {
       summary.show(key);
     }

@@ -86,10 +86,7 @@ Summary::Summary(const Frame& frame, double gap) {
   if (!source.unit.empty()) {
     add("unit", source.unit);
   }
-  add("box",
-      frame.has_box() ? Json{{"origin", frame.box.origin}, {"cell", frame.box.cell}} : Json(),
-      describe_box(frame));
-  record("periodic", periodic_letters(frame.box));
+  add_box(frame);
   record("notes", Json::array());
   for (const std::string& text : source.notes) {
     note(text);
@@ -98,6 +95,13 @@ Summary::Summary(const Frame& frame, double gap) {
     add("gap", gap);
   }
   add("grains", frame.size());
+}
+
+void Summary::add_box(const Frame& frame) {
+  add("box",
+      frame.has_box() ? Json{{"origin", frame.box.origin}, {"cell", frame.box.cell}} : Json(),
+      describe_box(frame));
+  record("periodic", periodic_letters(frame.box));
 }
 
 void Summary::add(const std::string& key, const Json& value, const std::string& text) {

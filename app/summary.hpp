@@ -17,6 +17,7 @@ public:
 
   /// Adds a line of text and a JSON key. An empty `text` shows the value.
   void add(const std::string& key, const Json& value, const std::string& text = "");
+  void add_box(const Frame& frame);
   /// Adds text alone.
   void say(const std::string& label, const std::string& text);
   /// Adds a JSON key alone.

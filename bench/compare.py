@@ -15,8 +15,9 @@ from analysis_speed import areas, commands
 from harness import ROOT, Bench, Row, require_agreement
 from hostile_clouds import HOSTILE
 from lammps_peer import TUNED, time_lammps
+from packing_speed import packing
 from python_speed import python, python_peers
-from solver_speed import solver, solver_memory
+from solver_speed import evolution, solver, solver_memory
 
 
 def peers(bench: Bench) -> Iterator[Row]:
@@ -126,6 +127,8 @@ def main() -> None:
             python_peers,
             solver,
             solver_memory,
+            evolution,
+            packing,
         )
     }
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)

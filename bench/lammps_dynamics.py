@@ -43,6 +43,32 @@ def write_data(path: Path, bed: gt.Frame) -> None:
         )
 
 
+def run(script: str, folder: Path, cores: int = 1) -> str:
+    """Each core is an MPI rank."""
+    (folder / "bed.in").write_text(script)
+    ranks = [
+        "--allow-run-as-root",
+        "--mca",
+        "btl",
+        "self,sm",
+        "--bind-to",
+        "none",
+        "-n",
+        str(cores),
+    ]
+    start = [str(PROGRAMS / "mpirun"), *ranks] if cores > 1 else []
+    return subprocess.check_output(
+        [*start, str(PROGRAMS / "lmp"), "-log", "none", "-in", "bed.in"],
+        text=True,
+        cwd=folder,
+        env={**os.environ, "OMP_NUM_THREADS": "1"},
+    )
+
+
+def loop_seconds(output: str) -> list[float]:
+    return list(map(float, re.findall(r"Loop time of (\S+)", output)))
+
+
 def styles(bed: beds.Bed) -> list[Setting]:
     """The older styles and JKR cannot take a restitution, so they get about the same damping."""
     law, modulus, nu, friction = bed.contact, beds.MODULUS, beds.POISSON, beds.FRICTION
@@ -75,7 +101,7 @@ def styles(bed: beds.Bed) -> list[Setting]:
 
 
 def rate(data: Path, bed: gt.Frame, setting: Setting, steps: int, cores: int) -> float:
-    """Grain-steps a second, after a tenth as many steps. Each core is an MPI rank."""
+    """Grain-steps a second, after a tenth as many steps."""
     skin, largest = setting.skin * 2 * beds.RADIUS, 2.001 * bed.radii.max()
     neighbours = f"neighbor {skin} bin"
     if largest > 4 * beds.RADIUS:
@@ -83,8 +109,7 @@ def rate(data: Path, bed: gt.Frame, setting: Setting, steps: int, cores: int) ->
         neighbours = (
             f"neighbor {skin} multi\nneigh_modify {classes}\ncomm_modify mode multi reduce/multi"
         )
-    script = data.with_name("bed.in")
-    script.write_text(f"""units si
+    script = f"""units si
 newton {"on" if "multi" in neighbours else setting.newton}
 atom_style sphere
 atom_modify sort 1000 {4 * beds.RADIUS}
@@ -97,29 +122,8 @@ fix move all nve/sphere
 timestep {beds.STEP}
 run {steps // 10}
 run {steps}
-""")
-    start = (
-        [
-            PROGRAMS / "mpirun",
-            "--allow-run-as-root",
-            "--mca",
-            "btl",
-            "self,sm",
-            "--bind-to",
-            "none",
-            "-n",
-            str(cores),
-        ]
-        if cores > 1
-        else []
-    )
-    output = subprocess.check_output(
-        [*start, PROGRAMS / "lmp", "-log", "none", "-in", script],
-        text=True,
-        cwd=data.parent,
-        env={**os.environ, "OMP_NUM_THREADS": "1"},
-    )
-    return len(bed) * steps / float(re.findall(r"Loop time of (\S+)", output)[-1])
+"""
+    return len(bed) * steps / loop_seconds(run(script, data.parent, cores))[-1]
 
 
 def best_setting(data: Path, bed: gt.Frame, style: Setting, steps: int) -> Setting:

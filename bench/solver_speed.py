@@ -45,11 +45,13 @@ def solver(bench: Bench) -> Iterator[Row]:
     for bed in beds.BEDS:
         grains = bed.make(bench.seed)
         lammps.write_data(data, grains)
-        steps = 500 if bed.tiles == 1 else 100
-        if bed.tiles == 1:  # A tiled bed follows its tile, and takes its settings.
+        steps = 300 if bed.tiles == 1 else 50
+        if bed.tiles == 1:  # A tiled bed follows its tile, and takes its fastest.
             settings = [
-                lammps.best_setting(data, grains, style, 150) for style in lammps.styles(bed)
+                lammps.best_setting(data, grains, style, 80) for style in lammps.styles(bed)
             ]
+        else:
+            settings = settings[:1]
         contacts = 2 * gt.count_contacts(grains.centers, grains.radii, grains.box) / len(grains)
         for used in sorted({1, cores}):
             rounds = [
@@ -60,7 +62,11 @@ def solver(bench: Bench) -> Iterator[Row]:
                 for _ in range(ROUNDS)
             ]
             *theirs, ours = (median(rates) / 1e6 for rates in zip(*rounds, strict=True))
-            cells = ["", *(f"{rate:.2f}" for rate in theirs)][-2:]
+            rates = {
+                one.style == "granular": f"{rate:.2f}"
+                for one, rate in zip(settings, theirs, strict=True)
+            }
+            cells = [rates.get(False, ""), rates.get(True, "")]
             yield [
                 bed.name,
                 f"{contacts:.1f}",
@@ -85,3 +91,36 @@ def solver_memory(bench: Bench) -> Iterator[Row]:
             ["time", "-f", "%M", *map(str, command)], capture_output=True, check=True
         )
         yield [bed.name, f"{1024 * int(done.stderr.split()[-1]) / len(grains):.0f}"]
+
+
+def evolution(bench: Bench) -> Iterator[Row]:
+    """Nanoseconds a grain-step on one core, without and with merging, breakup and burning."""
+    yield ["Bed", "Without", "With", "Ratio", "Merges", "Breakups", "Burnt"]
+    changes = {
+        "merging": {"rule": "overlap", "overlap": 0.03},
+        "breakup": {"surface_tension": 1.5e-6, "min_diameter": 1.5 * beds.RADIUS},
+        "burning": {"flux": 5, "exponent": -0.5, "reference_diameter": 1e-3, "oxide_share": 0.2},
+    }
+    for bed in beds.BEDS[0], *beds.BEDS[-2:]:
+        grains = bed.make(bench.seed)
+        plain = {**bed.model(), "gas": {"density": 1.2, "viscosity": 1.8e-5}}
+        if bed is beds.BEDS[0]:  # Only some of its contacts are as deep as this.
+            full = {**plain, **changes, "merging": {"rule": "overlap", "overlap": 0.08}}
+        else:
+            full = {**plain, **changes}
+        costs: list[list[float]] = [[], []]
+        for _ in range(ROUNDS):
+            for model, own in zip((plain, full), costs, strict=True):
+                simulation = gt.Simulation(grains, model, 1)
+                start = time.perf_counter()
+                simulation.advance(600)
+                seconds = time.perf_counter() - start
+                own.append(1e9 * seconds / 600 / min(len(grains), len(simulation.frame())))
+        without, with_all = map(median, costs)
+        totals = simulation.totals()
+        counts = [
+            str(totals["merges"]),
+            str(totals["breakups"]),
+            f"{totals['gas_mass'] / totals['mass']:.1%}",
+        ]
+        yield [bed.name, f"{without:.0f}", f"{with_all:.0f}", f"{with_all / without:.2f}", *counts]

@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS core/*.cpp search/*.cpp io/*.cpp
-  agglomerate/*.cpp audit/*.cpp dem/*.cpp run/*.cpp c/*.cpp)
+  agglomerate/*.cpp audit/*.cpp dem/*.cpp pack/*.cpp run/*.cpp c/*.cpp)
 add_library(graintouch STATIC ${sources})
 add_library(graintouch::graintouch ALIAS graintouch)
 graintouch_configure(graintouch)

@@ -4,6 +4,7 @@
 #include "graintouch/audit.hpp"
 #include "graintouch/contacts.hpp"
 #include "graintouch/events.hpp"
+#include "graintouch/pack.hpp"
 #include "graintouch/read.hpp"
 #include "graintouch/run.hpp"
 #include "graintouch/simulation.hpp"

@@ -9,6 +9,48 @@
 
 namespace graintouch {
 
+/// The accounts of a model with merging, breakup or burning. Without gravity, walls and fixed
+/// grains, `mass + gas_mass` stays constant, and so does each momentum plus the burnt less the drag
+/// one.
+struct Ledger {
+  double mass = 0;
+  /// What is not oxide, by the materials' names.
+  std::vector<std::pair<std::string, double>> species;
+  /// What can still burn.
+  double metal_mass = 0;
+  double oxide_mass = 0;
+  double gas_mass = 0;
+  double burn_rate = 0;
+  /// A merge counts each grain that it takes in.
+  std::int64_t merges = 0;
+  std::int64_t breakups = 0;
+  std::int64_t burnouts = 0;
+  /// What the burnt mass has carried off, and what drag has given to the grains.
+  Vec3 burnt_momentum{};
+  Vec3 burnt_angular_momentum{};
+  Vec3 drag_momentum{};
+  Vec3 drag_angular_momentum{};
+  /// What each has taken from the energy of motion and weight.
+  double merging_energy = 0;
+  double breakup_energy = 0;
+  double burning_energy = 0;
+  /// What merges, breakups and burnouts have taken from the contacts and the attraction.
+  double reshaping_energy = 0;
+};
+
+/// Mass that went from one grain to another. A merged grain is among its own parents.
+struct Lineage {
+  enum class Kind : std::int64_t { merge, breakup, burnout };
+
+  std::int64_t step = 0;
+  double time = 0;
+  std::int64_t parent = 0;
+  /// -1 for a burnout.
+  std::int64_t child = 0;
+  double mass = 0;
+  Kind kind = Kind::merge;
+};
+
 /// Sums over all grains and contacts.
 struct Totals {
   std::int64_t step = 0;
@@ -18,13 +60,14 @@ struct Totals {
   double rotational_energy = 0;
   /// In the contacts' springs, less their surface energy.
   double contact_energy = 0;
-  /// Of weight less buoyancy, from the origin.
+  /// Of weight less buoyancy, from the origin, and of the attraction.
   double potential_energy = 0;
   Vec3 momentum{};
   /// About the origin.
   Vec3 angular_momentum{};
   /// What the grains exert on each wall.
   std::vector<Vec3> wall_forces;
+  std::optional<Ledger> ledger;
 };
 
 /// The pairs of grains that act on each other, as sorted positions in the frame. JKR necks have
@@ -65,6 +108,13 @@ public:
   [[nodiscard]] ContactForces contacts() const;
   /// Cohesive necks that still hold count as links.
   [[nodiscard]] Analysis analyze(const AnalysisOptions& options = {}) const;
+  /// Each grain's mass of each material, of metal and of oxide, and the gas that it and its parents
+  /// have given off. It has no columns unless grains merge, break up or burn.
+  [[nodiscard]] Table composition() const;
+  /// The same for each agglomerate of `analyze`.
+  [[nodiscard]] Table composition(const Analysis& analysis) const;
+  /// Every merge, breakup and burnout so far.
+  [[nodiscard]] std::vector<Lineage> lineage() const;
   /// Throws `Error` unless the solver's contacts are those of a fresh search.
   void verify() const;
 
@@ -89,5 +139,6 @@ double relax(Frame& grains, const Model& model, int threads = 0);
 
 /// One row.
 Table table_of(const Totals& totals);
+Table table_of(std::span<const Lineage> lineage);
 
 } // namespace graintouch

@@ -16,6 +16,7 @@ from ._core import instruction_set
 from ._core import version as __version__
 from ._errors import Error, ResultTooLarge
 from ._frame import Frame, Source
+from ._pack import pack
 from ._read import read, read_frames
 from ._run import Progress, RunResult, run
 from ._simulation import ContactForces, Simulation, relax
@@ -47,6 +48,7 @@ __all__ = [
     "count_contacts",
     "find_contacts",
     "instruction_set",
+    "pack",
     "read",
     "read_frames",
     "relax",

@@ -14,7 +14,7 @@ from ._errors import Error
 from ._frame import Frame, copy_of, frame_from
 from ._model import Model, toml_of
 from ._read import Path
-from ._table import table_of
+from ._table import Table, table_of
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,7 @@ class Simulation:
             return frame_from(core.frame())
 
     def totals(self) -> dict[str, Any]:
-        """The energies, momenta and forces on the walls, named as in a run's series.csv."""
+        """The energies, momenta, wall forces and ledger, named as in a run's series.csv."""
         with self._alone() as core:
             return table_of(core.totals()).row(0)
 
@@ -116,6 +116,19 @@ class Simulation:
         with self._alone() as core:
             tables = core.analyze(gap, oxide_shell, sweep, self._threads)
             return analysis_from(tables, core.frame()["ids"])
+
+    def composition(self, *, by_agglomerate: bool = False) -> Table:
+        """Each grain's mass of each material, of metal and of oxide, and the gas it has given off.
+
+        It has no columns unless grains merge, break up or burn.
+        """
+        with self._alone() as core:
+            return table_of(core.composition(by_agglomerate))
+
+    def lineage(self) -> Table:
+        """A row for each parent and child of every merge, breakup and burnout so far."""
+        with self._alone() as core:
+            return table_of(core.lineage())
 
     def verify(self) -> None:
         """Raises `Error` unless the solver's contacts are those of a fresh search."""

@@ -92,6 +92,14 @@ void bind_solver(nb::module_& module) {
             });
           },
           any, any, nb::arg().none(), any)
+      .def("composition",
+           [](const Simulation& self, bool by_agglomerate) {
+             return columns_of(released([&] {
+               return by_agglomerate ? self.composition(self.analyze({.listed_links = 0}))
+                                     : self.composition();
+             }));
+           })
+      .def("lineage", [](const Simulation& self) { return columns_of(table_of(self.lineage())); })
       .def("verify", &Simulation::verify, long_call)
       .def("set_grains", &Simulation::set_grains, long_call)
       .def("set_gas_velocities",
@@ -105,6 +113,12 @@ void bind_solver(nb::module_& module) {
   module.def("relax", [](Frame& frame, const std::string& model, int threads) {
     const double deepest = released([&] { return relax(frame, parse_model(model), threads); });
     return nb::make_tuple(hand_over(std::move(frame.centers)), deepest);
+  });
+  module.def("pack", [](const Path& file, int threads) {
+    return fields_of(released([&] { return pack(file, threads); }));
+  });
+  module.def("pack_text", [](const std::string& toml, int threads) {
+    return fields_of(released([&] { return pack_text(toml, threads); }));
   });
   module.def("run", run_case);
 }

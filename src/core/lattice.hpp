@@ -44,6 +44,18 @@ public:
     return {floor(fractions[0]), floor(fractions[1]), floor(fractions[2])};
   }
 
+  /// Brings a point into a periodic box, and returns the cell that it was in.
+  Shift wrap(Vec3& point) const {
+    const Shift cell = periodic() ? cell_at(fractions(point)) : Shift{};
+    point = (cell[0] | cell[1] | cell[2]) == 0 ? point : point - offset(cell);
+    return cell;
+  }
+
+  /// The whole edges that come nearest to a displacement, along each axis by itself.
+  [[nodiscard]] Shift nearest_image(const Vec3& d) const {
+    return cell_at(in_edges(d) + Vec3{0.5, 0.5, 0.5});
+  }
+
   /// Whether a point is near enough to the box for `cell_at` and for the bounds on rounding.
   [[nodiscard]] bool within_limits(const Vec3& point) const {
     return dot(magnitudes(point - box_.origin), edges_per_length_) <= max_cells_away;

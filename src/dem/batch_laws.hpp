@@ -23,7 +23,8 @@ inline void measure_pairs(Batch& __restrict batch, double last_step) {
     const Vec3 d = at(batch.separation.vector, lane);
     const double radius_i = batch.spin_i.scalar[lane];
     const double radius_j = batch.spin_j.scalar[lane];
-    const double distance = length(d);
+    // A merge can leave one grain at the very centre of another.
+    const double distance = larger(length(d), 1e-6 * radius_i);
     const double inverse = 1 / (distance * (radius_i + radius_j));
     const double per_distance = inverse * (radius_i + radius_j);
     const Vec3 normal = per_distance * d;
@@ -33,6 +34,31 @@ inline void measure_pairs(Batch& __restrict batch, double last_step) {
     batch.overlap[lane] = radius_i + radius_j - distance;
     batch.reduced_radius[lane] = radius_i * radius_j * (inverse * distance);
     batch.acts[lane] = touches(d, radius_i, radius_j, 0) ? 1 : 0;
+  }
+}
+
+/// Returns whether any pair is `ripe`.
+inline bool ripen(Batch& __restrict batch, Lanes& __restrict ages, const Merging& rule,
+                  double last_step) {
+  const double dwell_time = rule.dwell_time;
+  const double share = rule.overlap;
+  std::int64_t any = 0;
+  for (std::size_t lane = 0; lane < batch_size; ++lane) {
+    const double age = larger(ages[lane] + last_step, 1e-300);
+    const bool deep = is_deep_enough(share, batch.overlap[lane], batch.spin_i.scalar[lane],
+                                     batch.spin_j.scalar[lane]);
+    const double waiting = ages[lane] < 0 ? 0 : batch.acts[lane];
+    const double ripe = batch.ripe[lane] = (age >= dwell_time ? waiting : 0) * (deep ? 1 : 0);
+    ages[lane] = waiting > ripe ? age : -batch.acts[lane];
+    any |= std::int64_t{ripe > 0};
+  }
+  return any != 0;
+}
+
+inline void take_off_excess(Batch& __restrict batch, Lanes& __restrict excess) {
+  for (std::size_t lane = 0; lane < batch_size; ++lane) {
+    excess[lane] = batch.excess[lane] = smaller(excess[lane], larger(batch.overlap[lane], 0));
+    batch.overlap[lane] -= excess[lane];
   }
 }
 
@@ -124,7 +150,7 @@ inline void slide(Batch& __restrict batch, Lanes3& __restrict stretches, double 
     const Vec3 force = pull(sliding_slider(batch, lane), batch, stretches, lane, slip, last_step);
     const Vec3 moment = cross(at(batch.normal, lane), force);
     // Grains meet in the middle of their overlap. A wall's surface is where it is.
-    const double indent = radius_j > 0 ? 0.5 * batch.overlap[lane] : 0;
+    const double indent = radius_j > 0 ? 0.5 * (batch.overlap[lane] + batch.excess[lane]) : 0;
     put(batch.force.vector, lane, at(batch.force.vector, lane) + force);
     put(batch.torque_i.vector, lane, (radius_i - indent) * moment);
     put(batch.torque_j.vector, lane, (radius_j - indent) * moment);
@@ -165,10 +191,35 @@ inline void twist(Batch& __restrict batch, Lanes& __restrict angles, double last
   }
 }
 
+inline double stored_energy(const Batch& batch, std::size_t lane, const Lanes* history,
+                            const Physics& physics) {
+  const Coefficients law = batch.law(lane);
+  const HistoryLayout& layout = physics.history;
+  const auto in_spring = [&](const Slider& slider, int first, int numbers) {
+    double squares = 0;
+    for (int number = first; first >= 0 && number < first + numbers; ++number) {
+      squares += history[number][lane] * history[number][lane];
+    }
+    return 0.5 * slider.stiffness * squares;
+  };
+  const Slider sliding = sliding_slider(batch, lane);
+  return normal_energy(physics.model.contact.normal, batch.overlap[lane],
+                       batch.reduced_radius[lane], batch.contact_radius[lane], law) +
+         in_spring(sliding, layout.sliding, 3) +
+         in_spring(rolling_slider(sliding, 0, law), layout.rolling, 3) +
+         in_spring(twisting_slider(sliding, 0, batch.contact_radius[lane], law), layout.twisting,
+                   1);
+}
+
 /// From the geometry to the forces and torques.
 inline void apply_laws(Batch& batch, Lanes* history, const Physics& physics, const Stride& stride) {
   const ContactModel& contact = physics.model.contact;
   const HistoryLayout& layout = physics.history;
+  batch.any_ripe = layout.age >= 0 &&
+                   ripen(batch, history[layout.age], *physics.model.merging, stride.last_step);
+  if (layout.excess >= 0) {
+    take_off_excess(batch, history[layout.excess]);
+  }
   const double least = contact.clip_damping ? 0 : -std::numeric_limits<double>::infinity();
   switch (contact.normal) {
   case NormalLaw::hooke: press<NormalLaw::hooke>(batch, stride.next_step, least); break;

@@ -154,8 +154,7 @@ private:
                        static_cast<std::int32_t>(std::ranges::lower_bound(block.copied, grain) -
                                                  block.copied.begin());
     };
-    block.own_pairs = starts_[block.end] - starts_[block.begin];
-    const std::size_t count = incoming.size() + block.own_pairs;
+    const std::size_t count = incoming.size() + starts_[block.end] - starts_[block.begin];
     block.wide.reserve(count);
     block.pairs.keys.reserve(count + 1);
     sources.reserve(count);

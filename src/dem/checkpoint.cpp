@@ -15,6 +15,11 @@ void transfer(Archive& archive, SomeClock& clock, SomeGrains& grains, Box& box,
   archive.value("epoch_step", clock.epoch_step);
   archive.value("epoch_time", clock.epoch_time);
   archive.value("coupling_time", clock.coupling_time);
+  archive.value("caution", clock.caution);
+  archive.value("burn_time", clock.burn_time);
+  archive.value("recast_step", clock.recast_step);
+  archive.value("pairs_per_grain", clock.pairs_per_grain);
+  archive.value("growth", clock.growth);
   archive.value("skin", clock.skin);
   archive.value("search_step", clock.search_step);
   archive.value("allowance", clock.allowance);
@@ -29,9 +34,30 @@ void transfer(Archive& archive, SomeClock& clock, SomeGrains& grains, Box& box,
   archive.array("anchors", grains.anchors);
   archive.array("gas_velocities", grains.gas_velocities);
   archive.array("drag_impulses", grains.drag_impulses);
+  archive.array("contents", grains.contents);
+  archive.array("exposed_shares", grains.exposed_shares);
+  archive.value("center", grains.center);
   static_assert(sizeof(Row) == 12);
   archive.array("contacts", histories.rows);
   archive.array("histories", histories.values);
+}
+
+template <class Archive, class SomeBooks, class SomePairs>
+void transfer(Archive& archive, SomeBooks& books, SomePairs& ripe) {
+  archive.value("gas_mass", books.gas_mass);
+  archive.value("burnt", books.burnt);
+  archive.value("earlier_drag", books.earlier_drag);
+  archive.value("merging_energy", books.merging_energy);
+  archive.value("breakup_energy", books.breakup_energy);
+  archive.value("reshaping_energy", books.reshaping_energy);
+  archive.value("merges", books.merges);
+  archive.value("breakups", books.breakups);
+  archive.value("burnouts", books.burnouts);
+  archive.value("next_id", books.next_id);
+  archive.value("first_radius", books.first_radius);
+  static_assert(sizeof(Lineage) == 48);
+  archive.array("lineage", books.lineage);
+  archive.array("ripe", ripe.rows);
 }
 
 template <class Visit> void each_body_member(const Visit& visit) {
@@ -49,6 +75,9 @@ void check_sizes(const io::ArchiveReader& archive, const Physics& physics, const
                      grains.anchors.size() == count && all_or_none(grains.types.size()) &&
                      all_or_none(grains.gas_velocities.size()) &&
                      grains.drag_impulses.size() == (physics.model.gas ? count : 0) &&
+                     grains.contents.size() == count * grains.contents_width &&
+                     grains.exposed_shares.size() == (physics.model.burning ? count : 0) &&
+                     grains.center < (physics.model.attraction ? std::ssize(grains) : 0) &&
                      histories.values.size() == histories.rows.size() * physics.history.width,
                  "count of grains");
   const auto within = [](std::int64_t number, std::size_t limit) {
@@ -74,6 +103,7 @@ void save_engine(const Engine& engine, io::ArchiveWriter& archive) {
   const Grains& grains = engine.grains();
   Box box = engine.physics().lattice.box();
   Histories histories = histories_of(engine.blocks(), engine.physics(), engine.threads());
+  transfer(archive, engine.books(), engine.ripe());
   archive.array("model", toml_of(engine.physics().model));
   transfer(archive, engine.clock(), grains, box, histories);
   each_body_member([&]<class Value>(const char* name, Value Body::* member) {
@@ -95,6 +125,10 @@ Engine load_engine(const io::ArchiveReader& archive, int threads) {
   Histories histories;
   transfer(archive, clock, grains, box, histories);
   Physics physics(parse_model(archive.part("model")), box);
+  Books books;
+  Histories ripe;
+  transfer(archive, books, ripe);
+  grains.contents_width = physics.evolves() ? physics.gas() + 1 : 0;
   check_sizes(archive, physics, grains, histories);
   grains.bodies.resize(grains.size());
   each_body_member([&]<class Value>(const char* name, Value Body::* member) {
@@ -109,8 +143,11 @@ Engine load_engine(const io::ArchiveReader& archive, int threads) {
        archive.has(name = "type_name_" + std::to_string(grains.type_names.size() + 1));) {
     grains.type_names.emplace_back(archive.part(name));
   }
-  grains.weigh(physics);
-  return {std::move(physics), std::move(grains), histories, clock, threads};
+  for (std::size_t grain = 0; grain < grains.size(); ++grain) {
+    grains.weigh(grain, physics);
+  }
+  return {std::move(physics), std::move(grains), histories, clock,
+          std::move(books),   std::move(ripe),   threads};
 }
 
 } // namespace graintouch::dem

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "core/parallel.hpp"
+#include "dem/attraction.hpp"
+#include "dem/burning.hpp"
 #include "dem/failures.hpp"
 #include "dem/overlaps.hpp"
 #include "dem/time_step.hpp"
@@ -31,14 +33,51 @@ Array<std::int32_t> match_ids(const Grains& old, const Grains& fresh) {
   return numbers;
 }
 
+std::int64_t first_free_id(const Grains& grains, const Physics& physics) {
+  const std::int64_t highest = grains.ids.empty() ? 0 : std::ranges::max(grains.ids);
+  if (physics.model.breakup && highest > std::int64_t{1} << 62) {
+    throw Error(fmt::format("the id {} leaves no room for those of fragments", highest));
+  }
+  return physics.model.breakup ? highest + 1 : 0;
+}
+
+/// A grain that stays keeps its make-up, at its new size.
+void keep_contents(const Grains& old, std::size_t grain, Grains& fresh, std::size_t number,
+                   const Physics& physics) {
+  const double ratio = fresh.bodies[number].radius / old.bodies[grain].radius;
+  if (physics.evolves() && old.materials[grain] == fresh.materials[number]) {
+    std::ranges::transform(old.contents_of(grain), fresh.contents_of(number).begin(),
+                           [&](double mass) { return ratio * ratio * ratio * mass; });
+    fresh.weigh(number, physics);
+  }
+}
+
 } // namespace
 
 Engine::Engine(const Frame& frame, const Model& model, int threads)
     : threads_(resolve_threads(threads)), physics_(model, frame.box),
       grains_(grains_of(frame, physics_)) {
-  const double widest = check_overlaps(grains_, physics_, {}, 0, threads_);
-  clock_.time_step = choose_time_step(grains_, physics_, widest, 0);
+  if (const auto& attraction = physics_.model.attraction) {
+    choose_center(grains_, physics_, attraction->grain);
+    if (grains_.center < 0 && attraction->grain) {
+      throw Error(
+          fmt::format("attraction.grain is {}, but no grain has that id", *attraction->grain));
+    }
+  }
+  books_.first_radius = grains_.smallest_radius();
+  books_.next_id = first_free_id(grains_, physics_);
+  const std::vector<bool> merged = merge_at_start();
+  const auto is_merged = [&](std::int32_t grain) {
+    return grain >= 0 && merged[grains_.rows[grain]];
+  };
+  const double deepest = check_overlaps(
+      grains_, physics_, [&](auto i, auto j) { return is_merged(i) || is_merged(j); }, 0, threads_);
+  clock_.time_step = choose_time_step(grains_, physics_, deepest, 0);
+  if (physics_.model.burning) {
+    measure_exposure(grains_, physics_, threads_);
+  }
   start({});
+  excuse_new_overlaps(merged);
 }
 
 void Engine::check_health() const {
@@ -66,12 +105,20 @@ void Engine::guarded(const std::function<void()>& work) {
 Extremes Engine::pass(double next_step) {
   const Stride stride{clock_.time(), clock_.last_step, next_step};
   grains_.make_loads();
+  attract(grains_, physics_, threads_);
   std::vector<Extremes> each(blocks_.size());
   parallel_for(threads_, blocks_.size(), [&](std::size_t number, int /*worker*/) {
     each[number] = sweep(blocks_[number], grains_, physics_, stride);
   });
   clock_.last_step = next_step;
   refresh_copies();
+  for (Block& block : blocks_) {
+    for (const RipePair& pair : std::exchange(block.ripe, {})) {
+      if (may_merge(pair, grains_, physics_)) {
+        ripe_.rows.push_back(pair.row);
+      }
+    }
+  }
   Extremes all;
   for (const Extremes& one : each) {
     all.include(one);
@@ -92,6 +139,7 @@ double Engine::take_step(double step) {
   if (physics_.collides() && !physics_.model.time_step &&
       (extremes.instability > comfortable_instability ||
        std::sqrt(extremes.squared_pace) * step > comfortable_move)) {
+    clock_.caution *= shrink_factor;
     set_time_step(shrink_factor * clock_.time_step);
   }
   double speed = std::sqrt(extremes.squared_speed);
@@ -116,7 +164,11 @@ void Engine::advance(std::int64_t steps, double until) {
         clock_.epoch_step = clock_.step;
         clock_.epoch_time = until;
       }
-      update_lists(step_length);
+      if (physics_.evolves()) {
+        evolve(step_length);
+      } else {
+        update_lists(step_length);
+      }
     });
     check_interrupt();
   }
@@ -128,15 +180,18 @@ void Engine::level_velocities() {
   }
 }
 
-void Engine::observe(const std::function<Observer(std::size_t)>& observer_for, double next_step) {
-  guarded([&] {
-    grains_.make_loads();
-    parallel_for(threads_, blocks_.size(), [&](std::size_t number, int /*worker*/) {
-      const Observer observer = observer_for(number);
-      sweep(blocks_[number], grains_, physics_, {clock_.time(), clock_.last_step, next_step},
-            &observer);
-    });
+void Engine::look(const std::function<Observer(std::size_t)>& observer_for, double next_step) {
+  grains_.make_loads();
+  attract(grains_, physics_, threads_);
+  parallel_for(threads_, blocks_.size(), [&](std::size_t number, int /*worker*/) {
+    const Observer observer = observer_for(number);
+    sweep(blocks_[number], grains_, physics_, {clock_.time(), clock_.last_step, next_step},
+          &observer);
   });
+}
+
+void Engine::observe(const std::function<Observer(std::size_t)>& observer_for, double next_step) {
+  guarded([&] { look(observer_for, next_step); });
   if (std::ssize(blocks_) > threads_) { // A large run needs the room for what it sees.
     scratch_.clear();
     grains_.loads = Array<Load>();
@@ -144,13 +199,15 @@ void Engine::observe(const std::function<Observer(std::size_t)>& observer_for, d
 }
 
 void Engine::rehearse() {
-  Array<Body> bodies(grains_.size());
-  Array<Vec3> impulses(grains_.drag_impulses.size());
-  observe(
-      [&](std::size_t /*block*/) {
-        return Observer{bodies.data(), impulses.data(), [](auto&&...) {}};
-      },
-      clock_.time_step);
+  observe([](std::size_t /*block*/) { return Observer{nullptr, nullptr, [](auto&&...) {}}; },
+          clock_.time_step);
+}
+
+void Engine::restart_coupling() {
+  for (Impulse& impulse : grains_.drag_impulses) {
+    books_.earlier_drag.add(std::exchange(impulse, {}));
+  }
+  clock_.coupling_time = clock_.time();
 }
 
 void Engine::set_grains(const Frame& frame) {
@@ -163,21 +220,36 @@ void Engine::set_grains(const Frame& frame) {
     if (numbers[grain] >= 0) {
       Body old = grains_.bodies[grain];
       const Body& body = fresh.bodies[numbers[grain]];
-      cells[grain] = Lattice::cell_at(physics_.lattice.in_edges(old.center - body.center) +
-                                      Vec3{0.5, 0.5, 0.5});
-      wrap(old.center, physics_.lattice);
+      cells[grain] = physics_.lattice.nearest_image(old.center - body.center);
+      keep_contents(grains_, grain, fresh, numbers[grain], physics_);
+      physics_.lattice.wrap(old.center);
       unchanged[numbers[grain]] = old.center == body.center && old.radius >= body.radius;
     }
   }
-  const double widest = check_overlaps(fresh, physics_, unchanged, clock_.time(), threads_);
-  const double step = choose_time_step(fresh, physics_, widest, clock_.time());
+  if (grains_.center >= 0) {
+    choose_center(fresh, physics_, grains_.id(grains_.center));
+  }
+  const double deepest = check_overlaps(
+      fresh, physics_, [&](auto i, auto j) { return unchanged[i] && (j < 0 || unchanged[j]); },
+      clock_.time(), threads_);
+  const double step = clock_.caution * choose_time_step(fresh, physics_, deepest, clock_.time());
+  const std::int64_t next_id = std::max(books_.next_id, first_free_id(fresh, physics_));
   guarded([&] {
     level_velocities();
+    restart_coupling();
     Histories histories = histories_of(blocks_, physics_, threads_);
     renumber(histories, numbers, cells, physics_.history, threads_);
+    renumber(ripe_, numbers, cells, {}, threads_);
+    books_.first_radius = grains_.size() == 0 ? fresh.smallest_radius() : books_.first_radius;
+    books_.next_id = next_id;
     grains_ = std::move(fresh);
     set_time_step(step);
-    clock_.coupling_time = clock_.time();
+    if (physics_.model.burning) {
+      measure_exposure(grains_, physics_, threads_);
+    }
+    if (physics_.evolves() && physics_.model.time_step) {
+      review_time_step();
+    }
     start(std::move(histories));
   });
 }
@@ -199,8 +271,7 @@ void Engine::set_gas_velocities(std::span<const Vec3> velocities) {
     grains_.gas_velocities.resize(grains_.size());
     std::ranges::transform(grains_.rows, grains_.gas_velocities.begin(),
                            [&](std::int32_t row) { return velocities[row]; });
-    std::ranges::fill(grains_.drag_impulses, Vec3{});
-    clock_.coupling_time = clock_.time();
+    restart_coupling();
   });
 }
 

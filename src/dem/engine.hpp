@@ -1,5 +1,6 @@
 #pragma once
 
+#include "dem/recast.hpp"
 #include "dem/sweep.hpp"
 #include "search/searcher.hpp"
 
@@ -17,8 +18,16 @@ struct Clock {
   /// Since when `Grains::drag_impulses` have been summed.
   double coupling_time = 0;
 
+  /// By how much stiff contacts have made the solver shorten its own step.
+  double caution = 1;
+  double burn_time = 0;
+  std::int64_t recast_step = 0;
+
   double skin = 0;
+  /// At the last search, and the most that a grain has grown since.
   std::int64_t search_step = 0;
+  double pairs_per_grain = 0;
+  double growth = 0;
   /// How much further anything may move before the narrow lists are pruned again.
   double allowance = 0;
   /// What rounding can add to a move.
@@ -34,7 +43,7 @@ public:
   Engine(const Frame& frame, const Model& model, int threads);
   /// From what a checkpoint holds.
   Engine(Physics physics, Grains grains, const Histories& histories, const Clock& clock,
-         int threads);
+         Books books, Histories ripe, int threads);
 
   /// Takes at most `steps` steps, and does not pass `until`.
   void advance(std::int64_t steps, double until = std::numeric_limits<double>::infinity());
@@ -56,6 +65,8 @@ public:
   [[nodiscard]] const Grains& grains() const { return grains_; }
   [[nodiscard]] const std::vector<Block>& blocks() const { return blocks_; }
   [[nodiscard]] const Clock& clock() const { return clock_; }
+  [[nodiscard]] const Books& books() const { return books_; }
+  [[nodiscard]] const Histories& ripe() const { return ripe_; }
   [[nodiscard]] int threads() const { return threads_; }
 
 private:
@@ -66,7 +77,18 @@ private:
   /// Returns the longest move of a grain or a wall.
   double take_step(double step);
   void level_velocities();
+  void restart_coupling();
   void set_time_step(double step);
+
+  void look(const std::function<Observer(std::size_t)>& observer_for, double next_step = 0);
+
+  /// These flags are for the rows of the frame.
+  std::vector<bool> merge_at_start();
+  double stored_energy_at(const std::vector<bool>& rows);
+  void excuse_new_overlaps(const std::vector<bool>& rows);
+  void evolve(double step_length);
+  void carry_out(Plan plan);
+  void review_time_step();
 
   void update_lists(double step_length);
   void rebuild(Histories histories);
@@ -78,6 +100,9 @@ private:
   Physics physics_;
   Grains grains_;
   Clock clock_;
+  Books books_;
+  /// The pairs that are to merge. They have no values.
+  Histories ripe_;
   std::vector<Block> blocks_;
   std::vector<NarrowList> scratch_;
   std::string failure_;

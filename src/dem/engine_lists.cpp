@@ -6,8 +6,6 @@
 namespace graintouch::dem {
 namespace {
 
-constexpr std::size_t grains_per_task = 1U << 13;
-
 /// A thick skin saves searches, and makes each pruning dearer. It is given in median diameters.
 constexpr double thinnest_skin = 0.2;
 constexpr double thickest_skin = 8;
@@ -38,9 +36,9 @@ constexpr double margin = 1.01;
 } // namespace
 
 Engine::Engine(Physics physics, Grains grains, const Histories& histories, const Clock& clock,
-               int threads)
+               Books books, Histories ripe, int threads)
     : threads_(resolve_threads(threads)), physics_(std::move(physics)), grains_(std::move(grains)),
-      clock_(clock) {
+      clock_(clock), books_(std::move(books)), ripe_(std::move(ripe)) {
   search::Searcher searcher;
   Contacts nearby = search_nearby(grains_.anchors, searcher);
   search::sort_contacts(nearby, grains_.size(), threads_);
@@ -50,7 +48,8 @@ Engine::Engine(Physics physics, Grains grains, const Histories& histories, const
 }
 
 void Engine::start(Histories histories) {
-  clock_.skin = next_skin(0, few_steps, 0, grains_, physics_.lattice);
+  clock_.skin =
+      next_skin(clock_.skin, few_steps, clock_.pairs_per_grain, grains_, physics_.lattice);
   rebuild(std::move(histories));
   clock_.allowance = 0;
   prune_all();
@@ -72,7 +71,7 @@ void Engine::rebuild(Histories histories) {
   Array<Shift> cells(physics_.lattice.periodic() ? grains_.size() : 0);
   parallel_ranges(threads_, cells.size(), grains_per_task, [&](std::size_t begin, std::size_t end) {
     for (std::size_t grain = begin; grain < end; ++grain) {
-      cells[grain] = wrap(grains_.bodies[grain].center, physics_.lattice);
+      cells[grain] = physics_.lattice.wrap(grains_.bodies[grain].center);
     }
   });
   std::optional<search::Searcher> searcher(std::in_place);
@@ -86,6 +85,7 @@ void Engine::rebuild(Histories histories) {
     }
     grains_.reorder(order, threads_);
     renumber(histories, numbers, cells, physics_.history, threads_);
+    renumber(ripe_, numbers, cells, {}, threads_);
     parallel_ranges(threads_, nearby.pairs.size(), grains_per_task, [&](auto begin, auto end) {
       for (std::size_t row = begin; row < end; ++row) {
         Pair& pair = nearby.pairs[row];
@@ -101,6 +101,8 @@ void Engine::rebuild(Histories histories) {
     grains_.anchors[grain] = grains_.bodies[grain].center;
   }
   clock_.search_step = clock_.step;
+  clock_.pairs_per_grain = double(nearby.pairs.size()) / double(grains_.size() + 1);
+  clock_.growth = 0;
   blocks_ = make_blocks(std::move(nearby), histories, physics_, threads_, grains_);
   refresh_copies();
 }
@@ -127,16 +129,12 @@ void Engine::update_lists(double step_length) {
     return std::ranges::max(farthest, {}, [&](const auto& both) { return both[figure]; })[figure];
   };
   clock_.move_error = 0x1p-50 * most(1);
-  double room = clock_.skin / 2 - std::sqrt(most(0)) - clock_.move_error;
+  double room = clock_.skin / 2 - std::sqrt(most(0)) - clock_.move_error - clock_.growth;
   // This balances the cost of pruning against that of listing pairs which do not touch.
   const double wanted = std::max(std::sqrt(0.2 * step_length * clock_.skin), 1e-3 * clock_.skin);
   if (room < 0.5 * wanted) {
-    std::size_t pairs = 0;
-    for (const Block& block : blocks_) {
-      pairs += block.own_pairs;
-    }
-    clock_.skin = next_skin(clock_.skin, clock_.step - clock_.search_step,
-                            double(pairs) / double(grains_.size() + 1), grains_, physics_.lattice);
+    clock_.skin = next_skin(clock_.skin, clock_.step - clock_.search_step, clock_.pairs_per_grain,
+                            grains_, physics_.lattice);
     scratch_.clear();
     rebuild(histories_of(blocks_, physics_, threads_));
     room = clock_.skin / 2;

@@ -1,8 +1,15 @@
 #pragma once
 
 #include "dem/physics.hpp"
+#include "dem/surroundings.hpp"
 
 namespace graintouch::dem {
+
+/// A solid sphere's moment of inertia over its mass and squared radius.
+constexpr double inertia_ratio = 0.4;
+constexpr std::size_t bytes_per_grain = 600;
+/// Sums go by tasks of this size, so that they do not depend on the thread count.
+constexpr std::size_t grains_per_task = 1U << 11;
 
 /// What a contact reads of a grain, as three rows that each load as one vector.
 struct alignas(32) Body {
@@ -30,6 +37,16 @@ struct alignas(64) Load {
   }
 };
 
+struct Impulse {
+  Vec3 linear;
+  /// About the origin.
+  Vec3 angular;
+
+  void add(const Impulse& other, double share = 1) {
+    *this = {linear + share * other.linear, angular + share * other.angular};
+  }
+};
+
 /// The solver's grains, in an order that keeps neighbours near in memory.
 struct Grains {
   /// These two go on past `size()` with the blocks' copies of each other's grains.
@@ -43,7 +60,14 @@ struct Grains {
   /// A host's, or none.
   Array<Vec3> gas_velocities;
   /// What drag has given each grain, if there is a gas.
-  Array<Vec3> drag_impulses;
+  Array<Impulse> drag_impulses;
+  /// If grains can change, `contents_width` masses for each. See `Physics::volumes`.
+  Array<double> contents;
+  std::size_t contents_width = 0;
+  /// If grains burn.
+  Array<double> exposed_shares;
+  /// The grain that attracts, or -1.
+  std::int32_t center = -1;
 
   /// These stay in the order of the frame.
   Array<std::int64_t> ids;
@@ -55,27 +79,55 @@ struct Grains {
 
   /// Adds zero loads until each body has one.
   void make_loads();
-  /// Sets what follows from the radii and materials.
-  void weigh(const Physics& physics);
-  /// Puts the grain `order[k]` at `k`.
+
+  [[nodiscard]] std::span<const double> contents_of(std::size_t grain) const {
+    return {contents.data() + grain * contents_width, contents_width};
+  }
+  std::span<double> contents_of(std::size_t grain) {
+    return {contents.data() + grain * contents_width, contents_width};
+  }
+  [[nodiscard]] double mass_of(std::size_t grain, const Physics& physics) const {
+    return contents.empty() ? physics.model.materials[materials[grain]].density *
+                                  sphere_volume(bodies[grain].radius)
+                            : physics.mass_in(contents_of(grain));
+  }
+  [[nodiscard]] Vec3 flow_at(std::size_t grain, const Gas& gas) const {
+    return gas_velocities.empty() ? dem::flow_at(gas, bodies[grain].center) : gas_velocities[grain];
+  }
+  [[nodiscard]] double smallest_radius() const;
+
+  /// Sets what follows from a grain's radius and mass.
+  void weigh(std::size_t grain, const Physics& physics) {
+    const bool fixed = physics.model.materials[materials[grain]].fixed ||
+                       (std::int32_t(grain) == center && physics.model.attraction->pinned);
+    Body& body = bodies[grain];
+    body.mobility = fixed ? 0 : 1 / larger(mass_of(grain, physics), 1e-200);
+    body.reach = body.radius + physics.longest_neck(body.radius) / 2;
+  }
+  /// Sets the radius from the contents, and weighs. What has burnt away whole keeps a speck's size.
+  void resize(std::size_t grain, const Physics& physics) {
+    const double volume = std::inner_product(physics.volumes.begin(), physics.volumes.end(),
+                                             contents_of(grain).begin(), 0.0);
+    bodies[grain].radius = larger(radius_of_volume(volume), 1e-6 * bodies[grain].radius);
+    weigh(grain, physics);
+  }
+  /// Adds what one grain holds to another's.
+  void pour(std::size_t from, std::size_t to);
+  /// Adds a grain with a share of what `whole` holds, and returns its number.
+  std::size_t add_part_of(std::size_t whole, double share, std::int64_t id, const Body& body,
+                          const Physics& physics);
+  /// Puts the grain `order[k]` at `k`, and drops those that it leaves out.
   void reorder(const Array<std::int32_t>& order, int threads);
 };
 
 /// Throws `Error` for a grain that cannot be simulated.
 Grains grains_of(const Frame& frame, const Physics& physics);
 
+/// Makes the grain with this id the centre, if there is one. Without an id it takes the largest.
+void choose_center(Grains& grains, const Physics& physics, std::optional<std::int64_t> id);
+
 /// Of a sample, or 1 if there are none.
 double median_of(Radii radii);
-
-/// Brings a centre into a periodic box, and returns the cell that it was in.
-inline Shift wrap(Vec3& center, const Lattice& lattice) {
-  if (!lattice.periodic()) {
-    return {};
-  }
-  const Shift cell = Lattice::cell_at(lattice.fractions(center));
-  center = is_zero(cell) ? center : center - lattice.offset(cell);
-  return cell;
-}
 
 inline Centers centers_of(const Grains& grains) {
   return Centers::interleaved(reinterpret_cast<const double*>(grains.bodies.data()), grains.size(),

@@ -52,7 +52,7 @@ void renumber(Histories& histories, const Array<std::int32_t>& numbers, const Ar
           }
           std::int32_t i = numbers[row.i];
           std::int32_t j = numbers[row.j];
-          Shift shift = cells.empty() ? Shift{} : row.image() + cells[row.j] - cells[row.i];
+          Shift shift = cells.empty() ? row.image() : row.image() + cells[row.j] - cells[row.i];
           // Rolling and twisting look the same from both grains.
           if (orient(i, j, shift) && layout.sliding >= 0) {
             double* const stretch = &histories.values[at * layout.width + layout.sliding];

@@ -59,6 +59,13 @@ inline double cube_root(double x) {
   return x * y * y;
 }
 
+inline double radius_of_volume(double volume) { return cube_root(0.75 / pi * volume); }
+
+/// Whether two grains overlap by this share of the smaller radius.
+inline bool is_deep_enough(double share, double overlap, double radius_i, double radius_j) {
+  return larger(overlap, 0) >= share * smaller(radius_i, radius_j);
+}
+
 /// The undamped part of a normal law.
 struct Elastic {
   double contact_radius;

@@ -28,6 +28,13 @@ inline Row row_from(std::int32_t i, std::int32_t j, const Shift& shift) {
   return {i, j, {std::int8_t(shift[0]), std::int8_t(shift[1]), std::int8_t(shift[2])}, false};
 }
 
+/// A pair that has met the merging rule's conditions on overlap and time.
+struct RipePair {
+  Row row;
+  double overlap;
+  Vec3 relative_velocity;
+};
+
 /// The history of contacts, apart from any list.
 struct Histories {
   /// Where `i` is -1, a grain has gone.
@@ -63,8 +70,6 @@ struct Block {
   Array<std::int32_t> copied;
   /// These name the copies. The keys of `pairs` are positions here.
   Array<Row> wide;
-  /// How many of them it has the first grain of.
-  std::size_t own_pairs = 0;
   NarrowList pairs;
   NarrowList walls;
 
@@ -74,6 +79,8 @@ struct Block {
   };
   /// The narrow pairs that cross a periodic face.
   Array<Image> images;
+  /// From the last pass.
+  std::vector<RipePair> ripe;
 
   [[nodiscard]] std::int32_t first_copy() const { return first_idle + 2; }
   [[nodiscard]] bool owns(std::int32_t body) const {

@@ -46,12 +46,14 @@ public:
                 fmt::format("has more than {} tables", max_walls));
     top.require(model_.walls.empty() || law_ != NormalLaw::none, "wall",
                 "needs a contact law, but contact.normal is none");
-    if (top.is_reading() || model_.gas) {
-      top.table(
-          "gas",
-          [&](Settings& table) { gas(table, model_.gas ? *model_.gas : model_.gas.emplace()); },
-          true);
-    }
+    optional_table(top, "gas", model_.gas);
+    optional_table(top, "attraction", model_.attraction);
+    optional_table(top, "merging", model_.merging);
+    optional_table(top, "breakup", model_.breakup);
+    optional_table(top, "burning", model_.burning);
+    top.require(!model_.merging || law_ != NormalLaw::none, "merging",
+                "needs a contact law, but contact.normal is none");
+    top.require(!model_.breakup || model_.gas, "breakup", "needs a [gas]");
     top.require(!is_cohesive(law_) || any_surface_energy_, "contact",
                 "has a cohesive law, so it or a material needs a surface_energy");
     top.table("time", [&](Settings& table) {
@@ -146,7 +148,71 @@ private:
     surface(table, wall.surface);
   }
 
-  static void gas(Settings& table, Gas& gas) {
+  template <class Part>
+  void optional_table(Settings& top, const char* name, std::optional<Part>& part) {
+    if (top.is_reading() || part) {
+      top.table(name, [&](Settings& table) { keys(table, part ? *part : part.emplace()); }, true);
+    }
+  }
+
+  void materials(Settings& table, std::vector<std::string>& names) const {
+    table.key("materials", names);
+    for (const std::string& name : names) {
+      const auto found = std::ranges::find(model_.materials, name, &Material::name);
+      table.require(
+          found != model_.materials.end() && !found->fixed, "materials",
+          fmt::format("has '{}', which is fixed or is not a material", io::excerpt(name)));
+    }
+  }
+
+  static void keys(Settings& table, Attraction& attraction) {
+    table.choice("law", attraction.law, {"constant", "linear", "inverse_square"});
+    table.needed("strength", attraction.strength, positive);
+    table.key("softening", attraction.softening, not_negative);
+    table.key("grain", attraction.grain);
+    table.key("pinned", attraction.pinned);
+  }
+
+  void keys(Settings& table, Merging& merging) const {
+    using Rule = Merging::Rule;
+    const Settings::Words rules{"contact", "dwell", "overlap", "weber"};
+    table.choice("rule", merging.rule, rules);
+    for (const auto& [name, value, rule] :
+         {std::tuple("dwell_time", &merging.dwell_time, Rule::dwell),
+          {"overlap", &merging.overlap, Rule::overlap},
+          {"weber", &merging.weber, Rule::weber},
+          {"surface_tension", &merging.surface_tension, Rule::weber}}) {
+      table.key(name, *value, not_negative);
+      table.require((*value > 0) == (rule == merging.rule), name,
+                    rule == merging.rule ? "must be given, and above 0"
+                                         : "is only for the rule " + rules[int(rule)]);
+    }
+    materials(table, merging.materials);
+  }
+
+  void keys(Settings& table, Breakup& breakup) const {
+    table.needed("surface_tension", breakup.surface_tension, positive);
+    table.key("weber", breakup.weber, positive);
+    table.key("fragments", breakup.fragments, {2, 1000, "from 2 to 1000"});
+    table.key("min_diameter", breakup.min_diameter, positive);
+    materials(table, breakup.materials);
+  }
+
+  void keys(Settings& table, Burning& burning) const {
+    table.needed("flux", burning.flux, positive);
+    table.key("exponent", burning.exponent, {-2, 1, "from -2 to 1"});
+    table.key("reference_diameter", burning.reference_diameter, positive);
+    table.require(burning.exponent == 0 || burning.reference_diameter, "reference_diameter",
+                  "is needed with an exponent");
+    table.key("oxide_share", burning.oxide_share, {0, 1, "from 0 to 1"});
+    table.key("oxide_density", burning.oxide_density, positive);
+    table.key("oxide_shell", burning.oxide_shell, not_negative);
+    table.key("area_steps", burning.area_steps, positive);
+    table.key("min_diameter", burning.min_diameter, positive);
+    materials(table, burning.materials);
+  }
+
+  static void keys(Settings& table, Gas& gas) {
     table.needed("density", gas.density, not_negative);
     table.needed("viscosity", gas.viscosity, positive);
     table.key("velocity", gas.velocity);

@@ -5,18 +5,16 @@
 
 namespace graintouch::dem {
 
-/// A solid sphere's moment of inertia over its mass and squared radius.
-constexpr double inertia_ratio = 0.4;
-
 /// What drag adds to a kick in which the other forces would add `push` to the velocity.
 inline Vec3 drag_kick(const Body& body, const Gas& gas, const Vec3& flow, const Vec3& push,
-                      double duration, Vec3& impulse) {
+                      double duration, Impulse& impulse) {
   const Vec3 slip = flow - body.velocity;
   const Drag drag = schiller_naumann(gas, body.radius, length(slip));
   const Vec3 explicit_impulse = duration * drag.force_per_speed * slip;
   const double share = relaxed_share(drag.slope * body.mobility * duration);
   const Vec3 change = share * body.mobility * explicit_impulse + (share - 1) * push;
-  impulse = impulse + (body.mobility > 0 ? 1 / body.mobility * change : explicit_impulse);
+  const Vec3 given = body.mobility > 0 ? 1 / body.mobility * change : explicit_impulse;
+  impulse.add({given, cross(body.center, given)});
   return change;
 }
 
@@ -39,9 +37,8 @@ void move(std::int32_t begin, std::int32_t end, Grains& grains, const Physics& p
     if constexpr (InGas) {
       const Gas& gas = *physics.model.gas;
       push = push + kick * physics.fall(body.radius, body.mobility);
-      const Vec3 flow =
-          grains.gas_velocities.empty() ? flow_at(gas, body.center) : grains.gas_velocities[grain];
-      Vec3 impulse = grains.drag_impulses[grain];
+      const Vec3 flow = grains.flow_at(grain, gas);
+      Impulse impulse = grains.drag_impulses[grain];
       push = push + drag_kick(body, gas, flow, push, kick, impulse);
       (observer != nullptr ? observer->drag_impulses : grains.drag_impulses.data())[grain] =
           impulse;

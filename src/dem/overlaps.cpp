@@ -44,8 +44,8 @@ void each_overlap(const Grains& grains, const Physics& physics, double time, int
 
 } // namespace
 
-double check_overlaps(const Grains& grains, const Physics& physics,
-                      const std::vector<bool>& excused, double time, int threads) {
+double check_overlaps(const Grains& grains, const Physics& physics, const Excuse& excused,
+                      double time, int threads) {
   if (!physics.collides()) {
     return 0;
   }
@@ -53,9 +53,11 @@ double check_overlaps(const Grains& grains, const Physics& physics,
   std::int64_t too_deep = 0;
   Overlap worst;
   each_overlap(grains, physics, time, threads, [&](const Overlap& one) {
+    if (excused(one.i, one.wall ? -1 : one.j)) {
+      return;
+    }
     deepest = std::max(deepest, one.share);
-    if (one.share > deepest_at_start &&
-        (excused.empty() || !excused[one.i] || !(one.wall || excused[one.j]))) {
+    if (one.share > deepest_at_start) {
       ++too_deep;
       worst = one.share > worst.share ? one : worst;
     }

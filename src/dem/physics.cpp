@@ -62,7 +62,7 @@ Coefficients mix(const ContactModel& contact, const Material& grain, const Side&
           .twisting_friction = value(&Surface::twisting_friction, 0)};
 }
 
-HistoryLayout lay_out_history(NormalLaw normal, const std::vector<Coefficients>& all) {
+HistoryLayout lay_out_history(const Model& model, const std::vector<Coefficients>& all) {
   HistoryLayout layout;
   const auto add = [&](int& start, int numbers, double Coefficients::* needed_by) {
     if (std::ranges::any_of(all, [&](const Coefficients& law) { return law.*needed_by > 0; })) {
@@ -72,9 +72,9 @@ HistoryLayout lay_out_history(NormalLaw normal, const std::vector<Coefficients>&
   add(layout.sliding, 3, &Coefficients::friction);
   add(layout.rolling, 3, &Coefficients::rolling_friction);
   add(layout.twisting, 1, &Coefficients::twisting_friction);
-  if (normal == NormalLaw::jkr) {
-    layout.neck = layout.width++;
-  }
+  layout.neck = model.contact.normal == NormalLaw::jkr ? layout.width++ : -1;
+  layout.age = model.merging ? layout.width++ : -1;
+  layout.excess = model.merging || model.breakup ? layout.width++ : -1;
   return layout;
 }
 
@@ -110,8 +110,20 @@ Physics::Physics(const Model& given, const Box& box)
     : model(checked(given)), lattice(box), walls(model.walls) {
   std::vector<Side> sides;
   for (const Material& material : model.materials) {
+    const auto applies = [&](const auto& process) {
+      return process && !material.fixed &&
+             (process->materials.empty() ||
+              std::ranges::count(process->materials, material.name) > 0);
+    };
+    if (applies(model.burning)) {
+      fuels.push_back(sides.size());
+    }
+    merges.push_back(applies(model.merging));
+    breaks.push_back(applies(model.breakup));
+    volumes.push_back(1 / material.density);
     sides.push_back({&material});
   }
+  volumes.push_back(1 / model.burning.value_or(Burning()).oxide_density);
   for (Wall& wall : walls) {
     wall.direction = 1 / length(wall.direction) * wall.direction;
     const auto named = std::ranges::find(model.materials, wall.material, &Material::name);
@@ -124,7 +136,7 @@ Physics::Physics(const Model& given, const Box& box)
   }
   stickiest_ = std::ranges::max(coefficients, {}, &Coefficients::adhesion);
   if (collides()) {
-    history = lay_out_history(model.contact.normal, coefficients);
+    history = lay_out_history(model, coefficients);
   }
   check_periodicity(*this);
 }

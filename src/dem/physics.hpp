@@ -1,5 +1,8 @@
 #pragma once
 
+#include <numeric>
+#include <span>
+
 #include "core/lattice.hpp"
 #include "dem/laws.hpp"
 #include "graintouch/frame.hpp"
@@ -13,9 +16,13 @@ struct HistoryLayout {
   int twisting = -1;
   /// 1 while a JKR neck holds.
   int neck = -1;
+  /// How long the grains have touched, or -1 once they have been considered for merging.
+  int age = -1;
+  /// The overlap that a merge or a breakup made. It bears no force, and goes as the grains part.
+  int excess = -1;
   int width = 0;
 
-  static constexpr int max_width = 8;
+  static constexpr int max_width = 10;
 };
 
 /// A checked model in its box, in the form that the steps read.
@@ -30,6 +37,28 @@ struct Physics {
   /// For each material, a row with each material and then each wall.
   std::vector<Coefficients> coefficients;
   HistoryLayout history;
+  /// For each material.
+  std::vector<bool> merges, breaks;
+  /// The materials that burn.
+  std::vector<std::size_t> fuels;
+  /// A grain's contents are its mass of each material, its oxide, and the gas that it has given
+  /// off. These are the volumes of a kilogram of each but the last.
+  std::vector<double> volumes;
+
+  [[nodiscard]] bool evolves() const { return model.merging || model.breakup || model.burning; }
+  [[nodiscard]] std::size_t oxide() const { return model.materials.size(); }
+  [[nodiscard]] std::size_t gas() const { return oxide() + 1; }
+
+  [[nodiscard]] double mass_in(std::span<const double> contents) const {
+    return std::accumulate(contents.begin(), contents.end() - 1, 0.0);
+  }
+  [[nodiscard]] double metal_in(std::span<const double> contents) const {
+    double metal = 0;
+    for (const std::size_t material : fuels) {
+      metal += contents[material];
+    }
+    return metal;
+  }
 
   [[nodiscard]] bool collides() const { return model.contact.normal != NormalLaw::none; }
 

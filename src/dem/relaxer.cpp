@@ -20,7 +20,6 @@ constexpr double skin_share = 0.4;
 /// There is no room once so many turns have not cut the energy to this share.
 constexpr int patience = 100;
 constexpr double least_gain = 0.97;
-constexpr std::size_t grains_per_task = 2048;
 
 struct alignas(32) Ball {
   Vec3 center;
@@ -99,7 +98,7 @@ private:
 
   void search() {
     for (Ball& ball : balls_) {
-      wrap(ball.center, lattice_);
+      lattice_.wrap(ball.center);
     }
     search::Query query(Centers::interleaved(balls_[0].center.data(), balls_.size(), 4),
                         Radii(&balls_[0].radius, balls_.size(), 4), lattice_.box(), 1.01 * skin(),

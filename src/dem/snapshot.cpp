@@ -4,8 +4,9 @@
 
 #include "core/parallel.hpp"
 #include "core/sum.hpp"
+#include "dem/attraction.hpp"
 #include "dem/batch_laws.hpp"
-#include "dem/motion.hpp"
+#include "dem/composition.hpp"
 
 namespace graintouch::dem {
 namespace {
@@ -16,30 +17,10 @@ struct Acting {
   Vec3 force;
 };
 
-double stored_energy(const Batch& batch, std::size_t lane, const Lanes* history,
-                     const Physics& physics) {
-  const Coefficients law = batch.law(lane);
-  const HistoryLayout& layout = physics.history;
-  const auto in_spring = [&](const Slider& slider, int first, int numbers) {
-    double squares = 0;
-    for (int number = first; first >= 0 && number < first + numbers; ++number) {
-      squares += history[number][lane] * history[number][lane];
-    }
-    return 0.5 * slider.stiffness * squares;
-  };
-  const Slider sliding = sliding_slider(batch, lane);
-  return normal_energy(physics.model.contact.normal, batch.overlap[lane],
-                       batch.reduced_radius[lane], batch.contact_radius[lane], law) +
-         in_spring(sliding, layout.sliding, 3) +
-         in_spring(rolling_slider(sliding, 0, law), layout.rolling, 3) +
-         in_spring(twisting_slider(sliding, 0, batch.contact_radius[lane], law), layout.twisting,
-                   1);
-}
-
 /// The engine's grains with level velocities, and some of their contacts.
 struct Look {
   Array<Body> bodies;
-  Array<Vec3> drag_impulses;
+  Array<Impulse> drag_impulses;
   /// Of the contacts in which each grain is first.
   Array<double> energies;
   /// In an order that does not depend on the blocks.
@@ -58,10 +39,10 @@ struct Look {
           if (const std::int32_t grain = list.first[first + lane];
               batch.acts[lane] > 0 && block.owns(grain)) {
             energies[grain] += stored_energy(batch, lane, history, engine.physics());
-            if (const bool wall = &list == &block.walls; wall || batch.overlap[lane] <= deepest) {
-              kept[number][wall ? 0 : 1].push_back({block.row_of(list, first + lane),
-                                                    batch.overlap[lane],
-                                                    at(batch.force.vector, lane)});
+            const double overlap = batch.overlap[lane] + batch.excess[lane];
+            if (const bool wall = &list == &block.walls; wall || overlap <= deepest) {
+              kept[number][wall ? 0 : 1].push_back(
+                  {block.row_of(list, first + lane), overlap, at(batch.force.vector, lane)});
             }
           }
         }
@@ -83,7 +64,7 @@ ContactForces in_frame_order(std::vector<Acting>& pairs, const Grains& grains,
                              const Lattice& lattice) {
   const auto cell_of = [&](std::int32_t grain) {
     Vec3 center = grains.bodies[grain].center;
-    return wrap(center, lattice);
+    return lattice.wrap(center);
   };
   std::vector<std::tuple<Pair, Shift, std::size_t>> order;
   order.reserve(pairs.size());
@@ -119,20 +100,19 @@ Frame frame_of(const Look& look, const Engine& engine) {
   }
   frame.radii.resize(grains.size());
   frame.masses.resize(grains.size());
-  parallel_ranges(
-      engine.threads(), grains.size(), 1U << 13, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t grain = begin; grain < end; ++grain) {
-          const Body& body = look.bodies[grain];
-          const std::int32_t row = grains.rows[grain];
-          frame.centers[row] = body.center;
-          wrap(frame.centers[row], engine.physics().lattice);
-          frame.velocities[row] = body.velocity;
-          frame.angular_velocities[row] = body.spin;
-          frame.radii[row] = body.radius;
-          frame.masses[row] = engine.physics().model.materials[grains.materials[grain]].density *
-                              sphere_volume(body.radius);
-        }
-      });
+  parallel_ranges(engine.threads(), grains.size(), 1U << 13,
+                  [&](std::size_t begin, std::size_t end) {
+                    for (std::size_t grain = begin; grain < end; ++grain) {
+                      const Body& body = look.bodies[grain];
+                      const std::int32_t row = grains.rows[grain];
+                      frame.centers[row] = body.center;
+                      engine.physics().lattice.wrap(frame.centers[row]);
+                      frame.velocities[row] = body.velocity;
+                      frame.angular_velocities[row] = body.spin;
+                      frame.radii[row] = body.radius;
+                      frame.masses[row] = grains.mass_of(grain, engine.physics());
+                    }
+                  });
   return frame;
 }
 
@@ -161,11 +141,19 @@ Totals totals_of(const Look& look, const Frame& frame, const Engine& engine) {
   for (const Acting& one : look.at_walls) {
     wall_forces[one.row.j] = wall_forces[one.row.j] - one.force;
   }
+  potential += attraction_energy(engine.grains(), engine.physics());
   const Clock& clock = engine.clock();
-  return {clock.step,        clock.time(),       clock.time_step,
-          kinetic.value(),   rotational.value(), contact.value(),
-          potential.value(), value(momentum),    value(angular_momentum),
-          wall_forces};
+  return {clock.step,
+          clock.time(),
+          clock.time_step,
+          kinetic.value(),
+          rotational.value(),
+          contact.value(),
+          potential.value(),
+          value(momentum),
+          value(angular_momentum),
+          wall_forces,
+          ledger_of(engine, look.drag_impulses)};
 }
 
 using Key = std::tuple<bool, std::int32_t, std::int32_t, Shift>;
@@ -211,7 +199,7 @@ Snapshot snapshot_of(Engine& engine) {
   snapshot.gas_reactions.resize(look.drag_impulses.size());
   for (std::size_t grain = 0; grain < look.drag_impulses.size(); ++grain) {
     snapshot.gas_reactions[engine.grains().rows[grain]] =
-        (elapsed > 0 ? -1 / elapsed : 0) * look.drag_impulses[grain];
+        (elapsed > 0 ? -1 / elapsed : 0) * look.drag_impulses[grain].linear;
   }
   return snapshot;
 }

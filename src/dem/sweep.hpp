@@ -38,7 +38,11 @@ struct alignas(64) Batch {
 
   /// From `i` to `j`, now and half a step ago, when the velocities held.
   Lanes3 normal, mid_normal;
-  Lanes overlap, reduced_radius;
+  /// The overlap that bears force, and the rest.
+  Lanes overlap, excess;
+  Lanes reduced_radius;
+  /// 1 where the grains have just come to meet the rule for merging.
+  Lanes ripe;
   /// 1 or 0. It starts as the predicate, and JKR adds its necks.
   Lanes acts;
 
@@ -49,6 +53,7 @@ struct alignas(64) Batch {
   /// The larger of the normal and the sliding part of the stiffness, times the mobility.
   Lanes instability;
   std::array<Lanes, HistoryLayout::max_width> spare_history;
+  bool any_ripe;
 
   [[nodiscard]] Coefficients law(std::size_t lane) const {
     const auto member = [&](int number) {
@@ -69,8 +74,9 @@ struct Stride {
 
 /// For a pass that changes nothing. Its results go here.
 struct Observer {
+  /// Null if the grains are of no interest.
   Body* bodies;
-  Vec3* drag_impulses;
+  Impulse* drag_impulses;
   /// The batch, its list, its first contact's position there, and its new history.
   std::function<void(const Batch&, const NarrowList&, std::size_t, const Lanes*)> on_batch;
 };

@@ -30,6 +30,7 @@ public:
           const Observer* observer)
       : block_(block), grains_(grains), physics_(physics), stride_(stride), observer_(observer) {
     batch_.torque_i = batch_.torque_j = {};
+    batch_.excess = {};
   }
 
   Extremes run() {
@@ -59,7 +60,9 @@ public:
 
 private:
   HWY_FLATTEN HWY_NOINLINE void move_grains(std::int32_t begin, std::int32_t end) {
-    if (physics_.model.gas) {
+    if (observer_ != nullptr && observer_->bodies == nullptr) {
+      std::fill(grains_.loads.data() + begin, grains_.loads.data() + end, Load{});
+    } else if (physics_.model.gas) {
       move<true>(begin, end, grains_, physics_, stride_, observer_, extremes_);
     } else {
       move<false>(begin, end, grains_, physics_, stride_, observer_, extremes_);
@@ -176,6 +179,14 @@ private:
     }
     if (observer_ != nullptr) {
       observer_->on_batch(batch_, list, first, history);
+    } else if (batch_.any_ripe && &list == &block_.pairs) {
+      for (std::size_t lane = 0; lane < batch_size; ++lane) {
+        if (batch_.ripe[lane] > 0 && block_.owns(list.first[first + lane])) {
+          block_.ripe.push_back({block_.row_of(list, first + lane),
+                                 batch_.overlap[lane] + batch_.excess[lane],
+                                 at(batch_.velocity.vector, lane)});
+        }
+      }
     }
   }
 

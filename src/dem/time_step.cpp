@@ -1,6 +1,8 @@
 #include "dem/time_step.hpp"
 
+#include "dem/attraction.hpp"
 #include "dem/batch_laws.hpp"
+#include "dem/burning.hpp"
 #include "dem/surroundings.hpp"
 
 namespace graintouch::dem {
@@ -9,6 +11,8 @@ namespace {
 constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr double rayleigh_share = 0.2;
 constexpr double relaxation_share = 0.1;
+/// Of a radius, in one step.
+constexpr double burnt_share = 1e-3;
 
 /// The fastest impact to expect: from the grains' speeds, the walls', the gas's, and a fall.
 double impact_speed(const Grains& grains, const Physics& physics, double time) {
@@ -20,6 +24,7 @@ double impact_speed(const Grains& grains, const Physics& physics, double time) {
   double speed = 0;
   double top = -infinity;
   double bottom = infinity;
+  double farthest = 0;
   for (std::size_t grain = 0; grain < grains.size(); ++grain) {
     const Body& body = grains.bodies[grain];
     speed = std::max(speed, 2 * length(body.velocity - mean));
@@ -35,10 +40,20 @@ double impact_speed(const Grains& grains, const Physics& physics, double time) {
                                        : foot.distance * dot(gravity, foot.normal)));
     }
     if (physics.model.gas) {
-      speed = std::max(speed, length(flow_at(*physics.model.gas, body.center) - body.velocity));
+      speed = std::max(speed, length(grains.flow_at(grain, *physics.model.gas) - body.velocity));
+    }
+    if (grains.center >= 0) {
+      farthest = std::max(farthest, length(towards_center(grains, physics.lattice, body.center)));
     }
   }
-  return std::sqrt(speed * speed + 2 * std::max(0.0, top - bottom));
+  double drop = std::max(0.0, top - bottom);
+  if (grains.center >= 0) {
+    const Attraction& attraction = *physics.model.attraction;
+    const double radius = grains.bodies[grains.center].radius;
+    drop += potential(attraction, (farthest + radius) * (farthest + radius)) -
+            potential(attraction, radius * radius);
+  }
+  return std::sqrt(speed * speed + 2 * drop);
 }
 
 /// The dashpot lags by half a step, so heavy damping needs more steps to give its restitution
@@ -113,6 +128,11 @@ double choose_time_step(const Grains& grains, const Physics& physics, double dee
       const Drag drag = schiller_naumann(*model.gas, body->radius, speed);
       step = std::min(step, relaxation_share / (drag.slope * body->mobility));
     }
+    if (std::ranges::count(physics.fuels, material) > 0) {
+      step =
+          std::min(step, burnt_share * body->radius /
+                             (physics.volumes[material] * flux_at(*model.burning, body->radius)));
+    }
     if (!physics.collides()) {
       continue;
     }
@@ -139,7 +159,8 @@ double choose_time_step(const Grains& grains, const Physics& physics, double dee
   }
   // A grain moves by a tenth of its radius at most. If nothing sets a pace, 1 m/s does.
   const bool unbounded = step == infinity;
-  for (std::size_t grain = 0; (physics.collides() || unbounded) && grain < grains.size(); ++grain) {
+  for (std::size_t grain = 0;
+       (physics.collides() || unbounded || model.attraction) && grain < grains.size(); ++grain) {
     const Body& body = grains.bodies[grain];
     step = std::min(step, 0.1 * body.radius /
                               std::max({speed, length(body.velocity), unbounded ? 1.0 : 0.0}));

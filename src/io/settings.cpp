@@ -56,10 +56,10 @@ std::optional<double> number_in(const toml::node& node) {
 
 /// Each of these returns what the value must be, or nothing if it is that.
 std::string take(const toml::node& node, double& value, const Range& range) {
-  value = number_in(node).value_or(std::nan(""));
-  return value >= range.least && value <= range.most
-             ? ""
-             : fmt::format("a number that is {}", range.words);
+  const double number = number_in(node).value_or(std::nan(""));
+  const bool good = number >= range.least && number <= range.most;
+  value = good ? number : value;
+  return good ? "" : fmt::format("a number that is {}", range.words);
 }
 
 std::string take(const toml::node& node, std::int64_t& value, const Range& range) {
@@ -88,8 +88,17 @@ std::string take(const toml::node& node, Words& words, const Range& range) {
   return take_items(node, words, range) ? "" : "a list of names";
 }
 
+std::string take(const toml::node& node, std::vector<double>& numbers, const Range& range) {
+  numbers.resize(node.is_array() ? node.as_array()->size() : 0);
+  return take_items(node, numbers, range)
+             ? ""
+             : fmt::format("a list of numbers that are {}", range.words);
+}
+
 std::string take(const toml::node& node, Vec3& vector, const Range& range) {
-  return take_items(node, vector, range) ? "" : "three finite numbers, as in [0, 0, 1]";
+  return take_items(node, vector, range)
+             ? ""
+             : fmt::format("three numbers in brackets that are {}", range.words);
 }
 
 std::string take(const toml::node& node, std::array<Vec3, 3>& rows, const Range& range) {
@@ -199,6 +208,12 @@ std::optional<std::string> Settings::difference(std::string_view a, std::string_
                                                 const Words& free) {
   const std::array tables{parse(a, ""), parse(b, "")};
   return first_difference(&tables[0], &tables[1], "", free);
+}
+
+void Settings::pass_over_the_rest() {
+  for (const auto& [key, value] : node_.table) {
+    node_.known.emplace_back(key.str());
+  }
 }
 
 void Settings::require(bool holds, const char* name, const std::string& complaint) {

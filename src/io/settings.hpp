@@ -84,6 +84,9 @@ public:
                });
   }
 
+  /// Accepts every key of this table that has not been named.
+  void pass_over_the_rest();
+
   /// The fault is that the key `name` and then `complaint`. An unknown key in this table comes
   /// first, since a misspelling is the likelier cause.
   void require(bool holds, const char* name, const std::string& complaint);
@@ -92,8 +95,8 @@ public:
 
 private:
   struct Node;
-  using Target = std::variant<double*, std::int64_t*, bool*, std::string*, Words*, Vec3*,
-                              std::array<Vec3, 3>*>;
+  using Target = std::variant<double*, std::int64_t*, bool*, std::string*, Words*,
+                              std::vector<double>*, Vec3*, std::array<Vec3, 3>*>;
 
   explicit Settings(Node& node) : node_(node) {}
   static void visit(Node node, const Describe& describe);

@@ -13,12 +13,12 @@ namespace {
 
 using io::Settings;
 
-constexpr std::uint64_t max_case_bytes = 1U << 20;
-
 void describe_grains(Settings& table, Case& setup) {
   std::string file;
-  table.needed("file", file);
-  setup.grains_file = setup.file.parent_path() / file;
+  if (table.key("file", file)) {
+    setup.grains_file = setup.file.parent_path() / file;
+  }
+  table.require(!file.empty() || setup.recipe, "file", "or a [pack] table is needed");
   table.key("columns", setup.columns);
   table.key("frame", setup.frame);
   table.key("scale", setup.scale, io::positive);
@@ -62,7 +62,23 @@ void describe_output(Settings& table, Case& setup) {
     table.require(io::is_one_of(plain, {"dump", "vtp", "xyz", "csv"}), "formats",
                   "takes dump, vtp, xyz and csv, each with .gz or without");
   }
+  setup.oxide_shell = setup.model.burning ? setup.model.burning->oxide_shell : 0;
   table.key("oxide_shell", setup.oxide_shell, io::not_negative);
+}
+
+Frame read_grains(const Case& setup, int threads, const Note& note) {
+  ReadOptions options;
+  options.frames = setup.frame;
+  options.columns = setup.columns;
+  options.slack = false;
+  options.threads = threads;
+  Frame frame = read(setup.grains_file, options);
+  for (const std::string& text : frame.source.notes) {
+    if (!io::contains(text, "--periodic")) {
+      note(fmt::format("{}: {}", frame.source.file, text));
+    }
+  }
+  return frame;
 }
 
 void convert_units(const Case& setup, Frame& frame) {
@@ -83,6 +99,9 @@ void convert_units(const Case& setup, Frame& frame) {
 }
 
 void settle_box(const Case& setup, Frame& frame, const Note& note) {
+  if (!setup.has_box && setup.grains_file.empty()) {
+    return;
+  }
   if (!setup.has_box) {
     if (frame.box.any_periodic()) {
       note("the case has no [box], so the run is open, although the grains' file is periodic. An "
@@ -94,7 +113,8 @@ void settle_box(const Case& setup, Frame& frame, const Note& note) {
   if (setup.lower) {
     frame.box = Box::orthogonal(*setup.lower, *setup.upper, {});
   } else if (!frame.has_box()) {
-    throw Error(fmt::format("{} has no box, so [box] needs lower and upper", frame.source.file));
+    throw Error(fmt::format("{} has no box, so [box] needs lower and upper",
+                            setup.grains_file.empty() ? "a cloud" : frame.source.file));
   }
   frame.box.periodic = setup.periodic.value_or(frame.box.periodic);
   if (!frame.box.any_periodic() && setup.model.walls.empty() && !setup.periodic) {
@@ -104,7 +124,7 @@ void settle_box(const Case& setup, Frame& frame, const Note& note) {
 
 void compare_masses(const Frame& frame, const dem::Engine& engine, const Note& note) {
   const dem::Grains& grains = engine.grains();
-  for (std::size_t grain = 0; grain < grains.size(); ++grain) {
+  for (std::size_t grain = 0; grains.size() == frame.size() && grain < grains.size(); ++grain) {
     const std::int32_t row = grains.rows[grain];
     const double density = engine.physics().model.materials[grains.materials[grain]].density;
     const double theirs = !frame.masses.empty()
@@ -126,6 +146,7 @@ Case read_case(const std::filesystem::path& file) {
   setup.file = file;
   setup.text = io::read_whole(file, max_case_bytes);
   Settings::read(setup.text, file.string(), [&](Settings& top) {
+    top.table("pack", [&](Settings& table) { setup.recipe.emplace().read(table); }, true);
     top.table("grains", [&](Settings& table) { describe_grains(table, setup); });
     dem::describe_model(top, setup.model, [&](Settings& table) { describe_length(table, setup); });
     setup.has_box = top.table("box", [&](Settings& table) { describe_box(table, setup); }, true);
@@ -139,18 +160,11 @@ std::optional<std::string> changed_key(const Case& now, std::string_view earlier
 }
 
 dem::Engine start_case(const Case& setup, int threads, const Note& note) {
-  ReadOptions options;
-  options.frames = setup.frame;
-  options.columns = setup.columns;
-  options.slack = false;
-  options.threads = threads;
-  Frame frame = read(setup.grains_file, options);
-  for (const std::string& text : frame.source.notes) {
-    if (!io::contains(text, "--periodic")) {
-      note(fmt::format("{}: {}", frame.source.file, text));
-    }
-  }
+  Frame frame = setup.grains_file.empty() ? Frame() : read_grains(setup, threads, note);
   try {
+    if (setup.grains_file.empty()) {
+      frame = packing::pack(*setup.recipe, threads);
+    }
     convert_units(setup, frame);
     settle_box(setup, frame, note);
     if (setup.relax) {

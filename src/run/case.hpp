@@ -3,8 +3,11 @@
 #include <filesystem>
 
 #include "dem/engine.hpp"
+#include "pack/recipe.hpp"
 
 namespace graintouch::runner {
+
+constexpr std::uint64_t max_case_bytes = 1U << 20;
 
 /// A case file (docs/case.md). Its paths are resolved.
 struct Case {
@@ -12,7 +15,9 @@ struct Case {
   std::string text;
   Model model;
 
+  /// Empty if the recipe gives the grains.
   std::filesystem::path grains_file;
+  std::optional<packing::Recipe> recipe;
   std::string columns;
   std::string frame = "last";
   std::optional<double> scale;

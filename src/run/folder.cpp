@@ -66,7 +66,7 @@ std::vector<fs::path> Folder::frames_after(std::int64_t step) const {
 }
 
 std::vector<fs::path> Folder::results() const {
-  std::vector files{checkpoint(), final_grains(), series()};
+  std::vector files{checkpoint(), final_grains(), series(), agglomerates(), events()};
   std::erase_if(files, [](const fs::path& file) { return !exists(file); });
   return files;
 }

@@ -18,6 +18,8 @@ public:
   [[nodiscard]] std::filesystem::path checkpoint() const { return path_ / "checkpoint.gt"; }
   [[nodiscard]] std::filesystem::path series() const { return path_ / "series.csv"; }
   [[nodiscard]] std::filesystem::path final_grains() const { return path_ / "final.csv"; }
+  [[nodiscard]] std::filesystem::path agglomerates() const { return path_ / "agglomerates.csv"; }
+  [[nodiscard]] std::filesystem::path events() const { return path_ / "events.csv"; }
   /// Makes the folder for the frames.
   [[nodiscard]] std::filesystem::path frame(std::int64_t step, const std::string& format) const;
 

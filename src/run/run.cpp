@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "dem/checkpoint.hpp"
+#include "dem/composition.hpp"
 #include "dem/snapshot.hpp"
 #include "graintouch/write.hpp"
 #include "run/case.hpp"
@@ -35,6 +36,11 @@ std::int64_t default_interval(double steps, double parts, std::size_t grains) {
     interval = turn % 3 == 1 ? interval / 2 * 5 : interval * 2;
   }
   return interval;
+}
+
+Table joined(Table first, const Table& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
 }
 
 class Runner {
@@ -139,6 +145,7 @@ private:
     }
     if (!is_done()) {
       remove(folder_.final_grains());
+      remove(folder_.agglomerates());
     }
   }
 
@@ -222,11 +229,25 @@ private:
 
   /// Parcels have no agglomerates, and may lie on each other in any number.
   Table grain_results() {
-    if (!engine_->physics().collides()) {
-      return {};
-    }
-    Table table = table_of(analysis().grains);
+    Table table = engine_->physics().collides() ? table_of(analysis().grains) : Table();
     std::erase_if(table, [](const Column& column) { return column.name.starts_with("unwrapped"); });
+    return joined(table, dem::composition_of(*engine_, nullptr));
+  }
+
+  Table statistics() {
+    if (engine_->physics().collides()) {
+      return table_of(std::span(&analysis().statistics, 1));
+    }
+    Statistics parcels;
+    for (const double radius : look().frame.radii) {
+      ++parcels.grains;
+      parcels.d_max = std::max(parcels.d_max, 2 * radius);
+      parcels.exposed_area += sphere_area(radius);
+    }
+    Table table = table_of(std::span(&parcels, 1));
+    std::erase_if(table, [](const Column& column) {
+      return column.name != "grains" && column.name != "d_max" && column.name != "exposed_area";
+    });
     return table;
   }
 
@@ -235,13 +256,7 @@ private:
       dem::verify(*engine_);
     }
     if (is_due(series_steps_)) {
-      Table row = table_of(look().totals);
-      const Table more =
-          engine_->physics().collides()
-              ? table_of(std::span(&analysis().statistics, 1))
-              : Table{column_of("grains", std::array{look().frame.size()}, std::identity())};
-      row.insert(row.end(), more.begin(), more.end());
-      series_.add(row);
+      series_.add(joined(table_of(look().totals), statistics()));
     }
     for (const std::string& format : setup_.formats) {
       if (is_due(frame_steps_)) {
@@ -271,14 +286,25 @@ private:
     archive.commit();
   }
 
-  void write_series() const {
-    Writer writer(folder_.series(), options_.threads);
-    writer.add_table(series_.table());
+  void write_table(const fs::path& file, const Table& table) const {
+    Writer writer(file, options_.threads);
+    writer.add_table(table);
     writer.commit();
+  }
+
+  void write_series() const {
+    write_table(folder_.series(), series_.table());
+    if (engine_->physics().evolves()) {
+      write_table(folder_.events(), table_of(engine_->books().lineage));
+    }
   }
 
   /// The types come after the fixed columns.
   void write_final() {
+    if (engine_->physics().collides()) {
+      write_table(folder_.agglomerates(), joined(table_of(analysis().agglomerates),
+                                                 dem::composition_of(*engine_, &analysis())));
+    }
     Table results = grain_results();
     Frame frame = std::move(snapshot_ ? snapshot_->frame : dem::snapshot_of(*engine_).frame);
     snapshot_.reset();

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "dem/checkpoint.hpp"
+#include "dem/composition.hpp"
 #include "dem/snapshot.hpp"
 #include "run/case.hpp"
 
@@ -69,6 +70,12 @@ Totals Simulation::totals() const { return state_->look().totals; }
 ContactForces Simulation::contacts() const { return dem::contacts_of(state_->engine); }
 void Simulation::verify() const { dem::verify(state_->engine); }
 void Simulation::set_grains(const Frame& grains) { state_->change().set_grains(grains); }
+
+std::vector<Lineage> Simulation::lineage() const { return state_->engine.books().lineage; }
+Table Simulation::composition() const { return dem::composition_of(state_->engine, nullptr); }
+Table Simulation::composition(const Analysis& analysis) const {
+  return dem::composition_of(state_->engine, &analysis);
+}
 
 Analysis Simulation::analyze(const AnalysisOptions& options) const {
   return dem::analysis_of(state_->look(), options);

@@ -78,7 +78,7 @@ bool Candidates::follow(const Query& query) {
           all_safe = false;
           break;
         }
-        const Shift jump = Lattice::cell_at(input.lattice.in_edges(moved) + Vec3{0.5, 0.5, 0.5});
+        const Shift jump = input.lattice.nearest_image(moved);
         jumps_[place_of_[grain]] = jump;
         moved = moved - input.lattice.offset(jump);
         used += input.lattice.drift_error(center, center_of(before), reach_ + 2 * before[3]);

@@ -123,7 +123,7 @@ def test_an_earlier_run_is_kept_unless_it_is_to_be_replaced():
     assert contents() == before
     save("out/notes.txt", "mine")
     run("run", case("= 200", "= 50"), "--overwrite")
-    assert len(contents()) == 7
+    assert len(contents()) == 8
     assert contents()["notes.txt"] == b"mine"
 
 
