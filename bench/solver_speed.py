@@ -6,6 +6,9 @@ import time
 from collections.abc import Iterator
 from dataclasses import replace
 from statistics import median
+from typing import Any
+
+import numpy as np
 
 import beds
 import graintouch as gt
@@ -93,34 +96,33 @@ def solver_memory(bench: Bench) -> Iterator[Row]:
         yield [bed.name, f"{1024 * int(done.stderr.split()[-1]) / len(grains):.0f}"]
 
 
+def cost_of(grains: gt.Frame, model: dict[str, Any]) -> tuple[float, dict[str, Any]]:
+    """Nanoseconds a grain-step over 1000 steps, and the totals after them."""
+    simulation = gt.Simulation(grains, model, 1)
+    seconds, work = 0.0, 0
+    for _ in range(10):
+        start = time.perf_counter()
+        simulation.advance(100)
+        seconds += time.perf_counter() - start
+        work += 100 * len(simulation.frame())
+    return 1e9 * seconds / work, simulation.totals()
+
+
 def evolution(bench: Bench) -> Iterator[Row]:
     """Nanoseconds a grain-step on one core, without and with merging, breakup and burning."""
-    yield ["Bed", "Without", "With", "Ratio", "Merges", "Breakups", "Burnt"]
+    yield ["Bed", "Without", "With", "Ratio", "Merges", "Breakups"]
+    metal = {"materials": [1]}
     changes = {
-        "merging": {"rule": "overlap", "overlap": 0.03},
-        "breakup": {"surface_tension": 1.5e-6, "min_diameter": 1.5 * beds.RADIUS},
+        "merging": {"rule": "dwell", "dwell_time": 20 * beds.STEP, **metal},
+        "breakup": {"surface_tension": 1e-6, "min_diameter": 1.5 * beds.RADIUS, **metal},
         "burning": {"flux": 5, "exponent": -0.5, "reference_diameter": 1e-3, "oxide_share": 0.2},
     }
     for bed in beds.BEDS[0], *beds.BEDS[-2:]:
         grains = bed.make(bench.seed)
+        grains.types = np.where(np.arange(len(grains)) % 10 == 0, 1, 2).astype(np.int32)
         plain = {**bed.model(), "gas": {"density": 1.2, "viscosity": 1.8e-5}}
-        if bed is beds.BEDS[0]:  # Only some of its contacts are as deep as this.
-            full = {**plain, **changes, "merging": {"rule": "overlap", "overlap": 0.08}}
-        else:
-            full = {**plain, **changes}
-        costs: list[list[float]] = [[], []]
-        for _ in range(ROUNDS):
-            for model, own in zip((plain, full), costs, strict=True):
-                simulation = gt.Simulation(grains, model, 1)
-                start = time.perf_counter()
-                simulation.advance(600)
-                seconds = time.perf_counter() - start
-                own.append(1e9 * seconds / 600 / min(len(grains), len(simulation.frame())))
-        without, with_all = map(median, costs)
-        totals = simulation.totals()
-        counts = [
-            str(totals["merges"]),
-            str(totals["breakups"]),
-            f"{totals['gas_mass'] / totals['mass']:.1%}",
-        ]
+        plain["material"] = dict.fromkeys("12", plain["material"]["soft"])
+        rounds = [(cost_of(grains, plain), cost_of(grains, plain | changes)) for _ in range(ROUNDS)]
+        without, with_all = (median(cost for cost, _ in runs) for runs in zip(*rounds, strict=True))
+        counts = [str(rounds[0][1][1][name]) for name in ("merges", "breakups")]
         yield [bed.name, f"{without:.0f}", f"{with_all:.0f}", f"{with_all / without:.2f}", *counts]

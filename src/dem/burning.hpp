@@ -7,9 +7,7 @@ namespace graintouch::dem {
 /// Kilograms of metal a second, from each square metre that is exposed.
 inline double flux_at(const Burning& burning, double radius) {
   const double size = 2 * radius / burning.reference_diameter.value_or(1);
-  return burning.flux * (burning.exponent == 0    ? 1
-                         : burning.exponent == -1 ? 1 / size
-                                                  : std::pow(size, burning.exponent));
+  return burning.flux * (burning.exponent == 0 ? 1 : power(size, burning.exponent));
 }
 
 /// Measures `Grains::exposed_shares`.

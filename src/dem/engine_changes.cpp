@@ -13,8 +13,8 @@ namespace graintouch::dem {
 namespace {
 
 /// Each of these costs several steps, so it is done only so often. Small runs can afford more.
-constexpr std::int64_t burning_steps = 10;
-constexpr std::int64_t recasting_steps = 50;
+constexpr std::int64_t burning_steps = 20;
+constexpr std::int64_t recasting_steps = 60;
 constexpr std::int64_t reviewing_steps = 100;
 constexpr std::size_t small_run = 500;
 

@@ -3,12 +3,12 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <cstdint>
 #include <utility>
 
 #include "core/sphere.hpp"
 #include "core/vec3.hpp"
+#include "dem/plain_math.hpp"
 #include "graintouch/model.hpp"
 
 namespace graintouch::dem {
@@ -34,29 +34,11 @@ struct alignas(32) Coefficients {
   double twisting_friction;
 };
 
-inline double larger(double a, double b) { return a > b ? a : b; }
-inline double smaller(double a, double b) { return a < b ? a : b; }
 inline double dot(double a, double b) { return a * b; }
 using graintouch::dot;
 inline double pick(bool first, double a, double b) { return first ? a : b; }
 inline Vec3 pick(bool first, const Vec3& a, const Vec3& b) {
   return {first ? a[0] : b[0], first ? a[1] : b[1], first ? a[2] : b[2]};
-}
-
-/// For `x >= 0`, to a few ulps. `std::cbrt` does not vectorise, and its bits depend on the system.
-inline double cube_root(double x) {
-  // A third of the exponent, negated, gives the inverse root within 4%. Adding 2^52 moves whole
-  // numbers between a double's value and its bits.
-  const auto bits = std::bit_cast<std::uint64_t>(x) >> 12 | std::bit_cast<std::uint64_t>(0x1p52);
-  const double third = (std::bit_cast<double>(bits) - 0x1p52) * (1.0 / 3);
-  auto y = std::bit_cast<double>(std::bit_cast<std::uint64_t>(0x1p52 + 0x1.54fbcp50 - third) << 12);
-  const auto refine = [&] {
-    const double error = 1 - x * y * y * y;
-    y += y * error * (1.0 / 3 + error * (2.0 / 9 + error * (14.0 / 81)));
-  };
-  refine();
-  refine();
-  return x * y * y;
 }
 
 inline double radius_of_volume(double volume) { return cube_root(0.75 / pi * volume); }

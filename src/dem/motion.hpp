@@ -5,26 +5,30 @@
 
 namespace graintouch::dem {
 
-/// What drag adds to a kick in which the other forces would add `push` to the velocity.
-inline Vec3 drag_kick(const Body& body, const Gas& gas, const Vec3& flow, const Vec3& push,
-                      double duration, Impulse& impulse) {
-  const Vec3 slip = flow - body.velocity;
-  const Drag drag = schiller_naumann(gas, body.radius, length(slip));
-  const Vec3 explicit_impulse = duration * drag.force_per_speed * slip;
-  const double share = relaxed_share(drag.slope * body.mobility * duration);
-  const Vec3 change = share * body.mobility * explicit_impulse + (share - 1) * push;
-  const Vec3 given = body.mobility > 0 ? 1 / body.mobility * change : explicit_impulse;
-  impulse.add({given, cross(body.center, given)});
-  return change;
-}
+/// The drag on a few grains. Its law runs on all of them side by side.
+struct alignas(64) DragBatch {
+  Lanes3 slip{};
+  Lanes radius{}, mobility{};
+  /// Of an explicit kick: the impulse for each unit of slip, and the share of it that a grain
+  /// takes.
+  Lanes grip, share;
 
-/// Leapfrog for the grains from `begin` to `end`, whose loads are complete.
-template <bool InGas>
-void move(std::int32_t begin, std::int32_t end, Grains& grains, const Physics& physics,
-          const Stride& stride, const Observer* observer, Extremes& extremes) {
-  const double kick = 0.5 * (stride.last_step + stride.next_step);
+  void solve(double density, double viscosity, double duration) {
+    for (std::size_t lane = 0; lane < batch_size; ++lane) {
+      const Drag drag = schiller_naumann(density, viscosity, radius[lane], length(at(slip, lane)));
+      grip[lane] = duration * drag.force_per_speed;
+      share[lane] = relaxed_share(drag.slope * mobility[lane] * duration);
+    }
+  }
+};
+
+/// Leapfrog for the grains from `begin` to `end`, whose loads are complete. `gain` turns what their
+/// loads would add to a grain's velocity into all that is added.
+template <class Gain>
+void move(std::int32_t begin, std::int32_t end, Grains& grains, const Stride& stride,
+          const Observer* observer, Extremes& extremes, const Gain& gain) {
+  const double kick = stride.kick();
   const double step = stride.next_step;
-  const Vec3 gravity = physics.model.gravity;
   const Body* const from = grains.bodies.data();
   Body* const to = observer != nullptr ? observer->bodies : grains.bodies.data();
   Load* const loads = grains.loads.data();
@@ -33,19 +37,7 @@ void move(std::int32_t begin, std::int32_t end, Grains& grains, const Physics& p
     Body body = from[grain];
     const Load load = std::exchange(loads[grain], {});
     const double per_area = 1 / (body.radius * body.radius);
-    Vec3 push = kick * body.mobility * load.force;
-    if constexpr (InGas) {
-      const Gas& gas = *physics.model.gas;
-      push = push + kick * physics.fall(body.radius, body.mobility);
-      const Vec3 flow = grains.flow_at(grain, gas);
-      Impulse impulse = grains.drag_impulses[grain];
-      push = push + drag_kick(body, gas, flow, push, kick, impulse);
-      (observer != nullptr ? observer->drag_impulses : grains.drag_impulses.data())[grain] =
-          impulse;
-    } else {
-      push = push + (body.mobility > 0 ? kick : 0) * gravity;
-    }
-    body.velocity = body.velocity + push;
+    body.velocity = body.velocity + gain(grain, body, kick * body.mobility * load.force);
     body.spin = body.spin + kick / inertia_ratio * body.mobility * per_area * load.torque;
     body.center = body.center + step * body.velocity;
     to[grain] = body;
@@ -53,6 +45,47 @@ void move(std::int32_t begin, std::int32_t end, Grains& grains, const Physics& p
     most.include({squared_speed, squared_speed * per_area, load.stiffness * body.mobility, grain});
   }
   extremes = most;
+}
+
+inline void move_in_vacuum(std::int32_t begin, std::int32_t end, Grains& grains,
+                           const Physics& physics, const Stride& stride, const Observer* observer,
+                           Extremes& extremes) {
+  move(begin, end, grains, stride, observer, extremes,
+       [kick = stride.kick(), gravity = physics.model.gravity](std::int32_t /*grain*/,
+                                                               const Body& body, const Vec3& push) {
+         return push + (body.mobility > 0 ? kick : 0) * gravity;
+       });
+}
+
+inline void move_in_gas(std::int32_t begin, std::int32_t end, Grains& grains,
+                        const Physics& physics, const Stride& stride, const Observer* observer,
+                        Extremes& extremes, DragBatch& drag) {
+  const Gas gas = *physics.model.gas;
+  const double kick = stride.kick();
+  Impulse* const impulses =
+      observer != nullptr ? observer->drag_impulses : grains.drag_impulses.data();
+  for (std::int32_t first = begin; first < end; first += batch_size) {
+    const std::int32_t last = std::min<std::int32_t>(end, first + batch_size);
+    for (std::int32_t grain = first; grain < last; ++grain) {
+      const Body& body = grains.bodies[grain];
+      __builtin_prefetch(
+          &grains.drag_impulses[std::min<std::size_t>(grain + 2 * batch_size, grains.size() - 1)]);
+      put(drag.slip, grain - first, grains.flow_at(grain, gas) - body.velocity);
+      drag.radius[grain - first] = body.radius;
+      drag.mobility[grain - first] = body.mobility;
+    }
+    drag.solve(gas.density, gas.viscosity, kick);
+    move(first, last, grains, stride, observer, extremes,
+         [&](std::int32_t grain, const Body& body, const Vec3& from_loads) {
+           const double share = drag.share[grain - first];
+           const Vec3 push = from_loads + kick * physics.fall(body.radius, body.mobility);
+           const Vec3 given = share * drag.grip[grain - first] * at(drag.slip, grain - first) +
+                              (body.mobility > 0 ? (share - 1) / body.mobility : 0) * push;
+           const Impulse& before = grains.drag_impulses[grain];
+           impulses[grain] = {before.linear + given, before.angular + cross(body.center, given)};
+           return push + body.mobility * given;
+         });
+  }
 }
 
 } // namespace graintouch::dem

@@ -3,6 +3,7 @@
 
 #include "core/sphere.hpp"
 #include "core/vec3.hpp"
+#include "dem/plain_math.hpp"
 #include "graintouch/model.hpp"
 
 namespace graintouch::dem {
@@ -43,15 +44,13 @@ struct Drag {
   double slope;
 };
 
-inline Drag schiller_naumann(const Gas& gas, double radius, double speed) {
-  const double stokes = 6 * pi * gas.viscosity * radius;
-  const double reynolds = 2 * radius * gas.density * speed / gas.viscosity;
-  if (reynolds > 1000) {
-    const double newton = stokes * 0.44 / 24 * reynolds;
-    return {newton, 2 * newton};
-  }
-  const double excess = 0.15 * std::pow(reynolds, 0.687);
-  return {stokes * (1 + excess), stokes * (1 + 1.687 * excess)};
+inline Drag schiller_naumann(double density, double viscosity, double radius, double speed) {
+  const double stokes = 6 * pi * viscosity * radius;
+  const double reynolds = 2 * density / viscosity * radius * speed;
+  const double newton = 0.44 / 24 * reynolds;
+  const double excess = 0.15 * power(larger(reynolds, 1e-100), 0.687);
+  return {stokes * (reynolds > 1000 ? newton : 1 + excess),
+          stokes * (reynolds > 1000 ? 2 * newton : 1 + 1.687 * excess)};
 }
 
 /// The share of an explicit kick that a grain takes, if the kick lasts `z` relaxation times. It

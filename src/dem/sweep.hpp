@@ -70,6 +70,8 @@ struct Stride {
   double time;
   double last_step;
   double next_step;
+
+  [[nodiscard]] double kick() const { return 0.5 * (last_step + next_step); }
 };
 
 /// For a pass that changes nothing. Its results go here.

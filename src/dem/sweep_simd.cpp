@@ -46,9 +46,11 @@ public:
     std::int32_t moved = block_.begin;
     for (std::size_t first = 0; first < pairs.first.size(); first += batch_size) {
       // No later pair has a grain below this one, so those move while they are in the cache.
-      if (const std::int32_t grain = pairs.first[first];
-          block_.owns(grain) && grain >= moved + 32) {
-        move_grains(std::exchange(moved, grain), grain);
+      const std::int32_t grain = pairs.first[first];
+      if (const std::int32_t ready = (grain - moved) & -std::int32_t{batch_size};
+          block_.owns(grain) && ready > 0) {
+        move_grains(moved, moved + ready);
+        moved += ready;
       }
       gather_pairs(first);
       solve(pairs, first);
@@ -63,9 +65,9 @@ private:
     if (observer_ != nullptr && observer_->bodies == nullptr) {
       std::fill(grains_.loads.data() + begin, grains_.loads.data() + end, Load{});
     } else if (physics_.model.gas) {
-      move<true>(begin, end, grains_, physics_, stride_, observer_, extremes_);
+      move_in_gas(begin, end, grains_, physics_, stride_, observer_, extremes_, drag_);
     } else {
-      move<false>(begin, end, grains_, physics_, stride_, observer_, extremes_);
+      move_in_vacuum(begin, end, grains_, physics_, stride_, observer_, extremes_);
     }
   }
 
@@ -211,6 +213,7 @@ private:
   }
 
   Batch batch_;
+  DragBatch drag_;
   Block& block_;
   Grains& grains_;
   const Physics& physics_;

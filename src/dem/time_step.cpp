@@ -125,7 +125,8 @@ double choose_time_step(const Grains& grains, const Physics& physics, double dee
       continue;
     }
     if (model.gas) {
-      const Drag drag = schiller_naumann(*model.gas, body->radius, speed);
+      const Drag drag =
+          schiller_naumann(model.gas->density, model.gas->viscosity, body->radius, speed);
       step = std::min(step, relaxation_share / (drag.slope * body->mobility));
     }
     if (std::ranges::count(physics.fuels, material) > 0) {

@@ -99,7 +99,8 @@ def test_a_gaussian_cloud_around_a_centre_grain():
         ("count = 100\nfracton = 0.6\n" + EQUAL, "line 3: 'pack.fracton' is not a known key"),
         ("count = 100\nfraction = 63\n" + EQUAL, "line 3: pack.fraction must be"),
         (
-            'count = 9\nfraction = 0.1\n[pack.species.a]\nsizes = "sieves"\nby = "mass"\nopenings = [1, 2]\nshares = [1, 2]',
+            'count = 9\nfraction = 0.1\n[pack.species.a]\nsizes = "sieves"\nby = "mass"\n'
+            "openings = [1, 2]\nshares = [1, 2]",
             "line 8",
         ),
     ],

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "dem/laws.hpp"
+#include "graintouch/pack.hpp"
 #include "graintouch/simulation.hpp"
 #include "search/scene.hpp"
 
@@ -13,6 +14,15 @@ TEST(Laws, TheCubeRootIsTheLibrarys) {
   for (int trial = 0; trial < 100'000; ++trial) {
     const double x = std::pow(10, random.uniform(-100, 100));
     ASSERT_NEAR(dem::cube_root(x) / std::cbrt(x), 1, 2e-15) << x;
+  }
+}
+
+TEST(Laws, ThePowerIsTheLibrarys) {
+  Random random(5);
+  for (int trial = 0; trial < 100'000; ++trial) {
+    const double x = std::pow(10, random.uniform(-100, 100));
+    const double exponent = random.uniform(-2, 2);
+    ASSERT_NEAR(dem::power(x, exponent) / std::pow(x, exponent), 1, 2e-13) << x << " " << exponent;
   }
 }
 
@@ -35,6 +45,7 @@ Model rough_and_sticky() {
                     .rolling_friction = 0.1,
                     .twisting_friction = 0.4,
                     .surface_energy = 0.1}};
+  model.gas = Gas{1.2, 1e-3};
   model.gravity = {0, 0, -100};
   model.walls = {{.direction = {0, 0, 1}}};
   return model;
@@ -52,7 +63,7 @@ void expect_the_same_bits_everywhere(Frame bed, const Model& model) {
     Simulation simulation(bed, model, threads);
     simulation.advance(150);
     simulation.verify();
-    EXPECT_GT(simulation.contacts().pairs.size(), bed.size() / 10);
+    EXPECT_GT(simulation.contacts().pairs.size(), bed.size() / 50);
     return simulation.frame();
   };
   const Frame expected = advanced(1);
@@ -85,6 +96,20 @@ TEST(Solver, SoDoGrainsThatTouchTheirOwnImages) {
   }
   column.box = Box::orthogonal({}, {0.99e-3, 0.98e-3, 1}, {true, true, false});
   expect_the_same_bits_everywhere(column, rough_and_sticky());
+}
+
+TEST(Solver, SoDoMergingBreakupAndBurning) {
+  const Frame cloud = pack_text(
+      "pack = {shape = 'cloud', count = 1200, spread = 4.5e-3, species.a.diameter = 1e-3}");
+  Model model = rough_and_sticky();
+  model.walls.clear();
+  model.attraction = Attraction{.strength = 1e3};
+  model.merging = Merging{.materials = {"soft"}};
+  model.breakup = Breakup{.surface_tension = 1.1e-4, .min_diameter = 7e-4};
+  model.burning = Burning{.flux = 300, .oxide_share = 0.1, .area_steps = 50};
+  Frame grains = cloud;
+  grains.type_names.clear();
+  expect_the_same_bits_everywhere(grains, model);
 }
 
 TEST(Solver, AModelIsCheckedAsACaseFileIs) {
