@@ -2,6 +2,7 @@
 
 #include "job.hpp"
 #include "output_folder.hpp"
+#include "run/log.hpp"
 
 namespace graintouch::app {
 namespace {
@@ -113,11 +114,16 @@ int run_analyze(const Common& common, AnalyzeArguments arguments) {
   const std::string statistics = folder.file(series ? "series.csv" : "summary.csv");
   const std::string sweep = options.sweep ? folder.file("gap_sweep.csv") : "";
   const std::string events = series ? folder.file("events.csv") : "";
-  job.add_outputs({arguments.grains_file, grains, agglomerates, links, statistics, sweep, events});
+  job.add_outputs({arguments.grains_file, grains, agglomerates, links, statistics, sweep, events, common.report});
 
   History history;
-  job.run([&](const Frame& frame, Summary& summary) {
-    const Analysis analysis = analyze(frame, options);
+  const bool reports_last = !common.report.empty() && !job.reports_each_frame();
+  runner::Log log;
+  std::optional<Frame> last;
+  const auto work = [&](const Frame& frame, Summary& summary) {
+    const AnalysisOptions taken =
+        job.reports_each_frame() ? for_report(options, frame.radii) : options;
+    const Analysis analysis = analyze(frame, taken);
     const Table totals = table_of(std::array{analysis.statistics});
     summary.record(totals);
     if (options.oxide_shell > 0) {
@@ -143,6 +149,23 @@ int run_analyze(const Common& common, AnalyzeArguments arguments) {
       job.add_rows(agglomerates, table_of(analysis.agglomerates));
       job.add_rows(links, table_of(analysis.fragile_links));
       job.add_rows(sweep, table_of(analysis.gap_sweep));
+    }
+    if (job.reports_each_frame()) {
+      Report report(frame.source);
+      report.add_analysis(frame, analysis, taken);
+      job.add_report(report, summary);
+    } else if (reports_last) {
+      log.add(job.dated(totals));
+      last = frame;
+    }
+  };
+  job.run(work, [&](Summary& closing) {
+    if (last) {
+      const AnalysisOptions taken = for_report(options, last->radii);
+      Report report(last->source);
+      report.add_series(log.table());
+      report.add_analysis(*last, analyze(*last, taken), taken);
+      job.add_report(report, closing);
     }
   });
   return 0;

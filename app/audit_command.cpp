@@ -4,6 +4,15 @@
 #include "job.hpp"
 
 namespace graintouch::app {
+namespace {
+
+Report report_of(const Frame& frame, const AuditOptions& options, const Audit& audit) {
+  Report report(frame.source);
+  report.add_audit(frame, options, audit);
+  return report;
+}
+
+} // namespace
 
 int run_audit(const Common& common, const AuditArguments& arguments) {
   std::optional<PairReader> reader;
@@ -11,11 +20,13 @@ int run_audit(const Common& common, const AuditArguments& arguments) {
   if (!arguments.pairs_file.empty()) {
     job.protect(reader.emplace(arguments.pairs_file, arguments.pair_columns).files());
   }
-  job.add_outputs({arguments.findings_file, arguments.splits_file});
+  job.add_outputs({arguments.findings_file, arguments.splits_file, common.report});
 
   std::optional<std::size_t> first_unsafe;
   std::int64_t audited = 0;
   std::int64_t failed = 0;
+  // One page for a range shows the first frame that fails, or else the last.
+  std::function<Report()> report_of_range;
   job.run(
       [&](const Frame& frame, Summary& summary) {
         const std::optional<PairList> list = reader ? reader->list_for(frame) : std::nullopt;
@@ -34,6 +45,15 @@ int run_audit(const Common& common, const AuditArguments& arguments) {
         describe_audit(options, result, summary);
         job.add_rows(arguments.findings_file, table_of(result.findings));
         job.add_rows(arguments.splits_file, table_of(result.splits()));
+        if (job.reports_each_frame()) {
+          job.add_report(report_of(frame, options, result), summary);
+        } else if (!common.report.empty() && failed == 0) {
+          report_of_range = [frame, list, options, result] {
+            AuditOptions kept = options;
+            kept.pairs = list ? &*list : nullptr;
+            return report_of(frame, kept, result);
+          };
+        }
         ++audited;
         if (!result.passed && failed++ == 0) {
           first_unsafe = frame.source.frame;
@@ -49,6 +69,9 @@ int run_audit(const Common& common, const AuditArguments& arguments) {
         closing.say("frames audited",
                     fmt::format("{}, of which {} failed", grouped(audited), grouped(failed)));
         closing.say("first unsafe frame", first_unsafe ? std::to_string(*first_unsafe) : "none");
+        if (report_of_range) {
+          job.add_report(report_of_range(), closing);
+        }
       });
   return failed == 0 ? 0 : 1;
 }

@@ -11,6 +11,7 @@ struct Common {
   ReadOptions read;
   double gap = 0;
   bool json = false;
+  std::string report;
 };
 
 struct ContactsArguments {

@@ -94,7 +94,10 @@ private:
 int run_demo(const Common& common) {
   const Frame frame = parse({reference_cloud, sizeof reference_cloud - 1}, "the reference cloud");
   const SectorGrid too_fine{0.015};
-  const Audit lossy = audit(frame, {.grid = too_fine, .threads = common.read.threads});
+  const AuditOptions audited{.grid = too_fine, .threads = common.read.threads};
+  const Audit lossy = audit(frame, audited);
+  const AnalysisOptions analyzed = for_report({.threads = common.read.threads}, frame.radii);
+  const Analysis analysis = analyze(frame, analyzed);
 
   Race race(frame, lossy.contacts);
   race.run_all_pairs();
@@ -104,11 +107,18 @@ int run_demo(const Common& common) {
   }
   race.run_graintouch();
 
+  Report report(frame.source);
+  report.add_analysis(frame, analysis, analyzed);
+  report.add_audit(frame, audited, lossy);
+  const std::string page = std::filesystem::absolute(common.report.empty() ? "graintouch-demo.html" : common.report);
+  write(page, report);
+
   Summary summary(frame, 0);
+  summary.record("report", page);
   summary.add("contacts", lossy.contacts);
   summary.add("instruction_set", instruction_set());
   summary.record("searches", race.rows);
-  summary.record(table_of(std::array{analyze(frame, {.threads = common.read.threads}).statistics}));
+  summary.record(table_of(std::array{analysis.statistics}));
   summary.record("too_fine", rows_as_json(table_of(lossy))[0]);
   summary.print(common.json);
   if (!common.json) {
@@ -118,6 +128,7 @@ int run_demo(const Common& common) {
     Summary damage;
     describe_damage(*lossy.damage, damage);
     damage.print(false);
+    fmt::print("\nTo see the agglomerates and try other sectors, open {}\n", page);
   }
   return 0;
 }

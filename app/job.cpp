@@ -65,10 +65,16 @@ Writer& Job::writer(const std::string& output) {
   return writers_.at(output);
 }
 
-void Job::add_rows(const std::string& output, Table table) {
-  if (output.empty()) {
-    return;
-  }
+bool Job::reports_each_frame() const {
+  return !common_.report.empty() && (!is_range() || is_numbered(common_.report));
+}
+
+void Job::add_report(const Report& report, Summary& summary) {
+  writer(common_.report).add_page(report.html());
+  summary.add("report", common_.report);
+}
+
+Table Job::dated(Table table) {
   if (is_range()) {
     const auto [timestep, time] =
         moments_ ? *moments_
@@ -85,7 +91,13 @@ void Job::add_rows(const std::string& output, Table table) {
     }
     prepend("frame", frame_.source.frame);
   }
-  writer(output).add_table(table);
+  return table;
+}
+
+void Job::add_rows(const std::string& output, Table table) {
+  if (!output.empty()) {
+    writer(output).add_table(dated(std::move(table)));
+  }
 }
 
 void Job::commit(bool numbered) {
@@ -126,7 +138,7 @@ void Job::run(const std::function<void(const Frame&, Summary&)>& work,
     close(closing);
   }
   commit(false);
-  if (close && is_range() && !common_.json) {
+  if (!closing.empty() && !common_.json) {
     progress.wipe();
     std::fputs("\n", output_is_taken_ ? stderr : stdout);
     closing.print(false, output_is_taken_);

@@ -26,9 +26,15 @@ public:
   void run(const std::function<void(const Frame&, Summary&)>& work,
            const std::function<void(Summary&)>& close = {});
 
+  /// Whether `--report` takes each frame's page. Otherwise there is one page at the end, if any.
+  [[nodiscard]] bool reports_each_frame() const;
+  void add_report(const Report& report, Summary& summary);
+
   /// The writer of one of the outputs, for the frame at hand.
   Writer& writer(const std::string& output);
-  /// Adds a table to an output, if it has a name. Over a range, each row starts with its frame.
+  /// Over a range, a table's rows start with their frame.
+  Table dated(Table table);
+  /// Adds a table to an output, if it has a name.
   void add_rows(const std::string& output, Table table);
 
 private:

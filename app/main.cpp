@@ -48,6 +48,15 @@ CLI::App& add_command(CLI::App& app, const char* name, const char* summary, Comm
   return command;
 }
 
+void add_report(CLI::App& command, Common& common) {
+  command.add_option("--report", common.report, "Write a page that opens offline")
+      ->type_name("PAGE.html")
+      ->check([](const std::string& name) {
+        const std::string lower = CLI::detail::to_lower(name);
+        return lower.ends_with(".html") || lower.ends_with(".htm") ? "" : "it must end in .html";
+      });
+}
+
 CLI::App& add_reading_command(CLI::App& app, const char* name, const char* summary,
                               Common& common) {
   CLI::App& command = add_command(app, name, summary, common);
@@ -91,6 +100,7 @@ CLI::App& add_analyze(CLI::App& app, Common& common, AnalyzeArguments& arguments
                      "A shell of this thickness widens what each contact covers");
   command.add_option("--sweep", arguments.options.sweep,
                      "Give the agglomerates and D43 for every gap up to this");
+  add_report(command, common);
   return command;
 }
 
@@ -119,6 +129,7 @@ CLI::App& add_audit(CLI::App& app, Common& common, SectorGrid& grid, AuditArgume
                      "Write the pairs that are wrong as .csv");
   command.add_option("--splits", arguments.splits_file,
                      "Write the agglomerates that split as .csv");
+  add_report(command, common);
   command.callback([&, size, pairs] {
     if (*size) {
       arguments.grid = grid;
@@ -141,6 +152,7 @@ CLI::App& add_run(CLI::App& app, Common& common, RunOptions& options) {
                   "Check the contacts against a fresh search every N steps")
       ->type_name("N")
       ->check(CLI::PositiveNumber);
+  add_report(command, common);
   return command;
 }
 
@@ -164,7 +176,8 @@ int run(int argc, char** argv) {
   app.require_subcommand(0, 1);
   Common common;
 
-  const CLI::App& demo = add_command(app, "demo", "Run the built-in reference case", common);
+  CLI::App& demo = add_command(app, "demo", "Run the built-in reference case", common);
+  add_report(demo, common);
 
   ContactsArguments pairs;
   CLI::App& contacts = add_searching_command(app, "contacts", "Count or list the contacts", common);

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "progress_line.hpp"
+#include "run/case.hpp"
 #include "summary.hpp"
 
 namespace graintouch::app {
@@ -51,9 +52,24 @@ void summarise(const RunResult& result, Summary& summary) {
   summary.add("directory", result.folder.string());
 }
 
+/// A bad name shows before a long run. The page may go into the folder that the run will make.
+void check_report_path(const Common& common) {
+  const std::filesystem::path page = std::filesystem::absolute(common.report);
+  if (std::error_code ignored; equivalent(page, common.files.at(0), ignored)) {
+    throw Error(fmt::format("{}: this is an input, and the output would replace it", common.report));
+  }
+  const std::filesystem::path folder = runner::read_case(common.files.at(0)).folder;
+  if (weakly_canonical(page).parent_path() != weakly_canonical(absolute(folder) / "x").parent_path()) {
+    const Writer trial(common.report);
+  }
+}
+
 } // namespace
 
 int run_case(const Common& common, RunOptions options) {
+  if (!common.report.empty()) {
+    check_report_path(common);
+  }
   catch_signals();
   const ProgressLine line;
   Summary summary;
@@ -80,6 +96,10 @@ int run_case(const Common& common, RunOptions options) {
     return 128 + caught_signal;
   }
   summarise(result, summary);
+  if (!common.report.empty()) {
+    write(common.report, report_of_run(result.folder, options.threads));
+    summary.add("report", common.report);
+  }
   summary.record("notes", notes);
   summary.print(common.json);
   return 0;

@@ -27,6 +27,7 @@ public:
   /// Adds the text for a key that is recorded.
   void show(const std::string& key) { add(key, Json(json_.at(key))); }
   void note(const std::string& text);
+  [[nodiscard]] bool empty() const { return lines_.empty(); }
 
   /// Goes to standard error if the standard output is taken by a file.
   void print(bool json, bool output_is_taken = false) const;

@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS core/*.cpp search/*.cpp io/*.cpp
-  agglomerate/*.cpp audit/*.cpp dem/*.cpp pack/*.cpp run/*.cpp c/*.cpp)
+  agglomerate/*.cpp audit/*.cpp dem/*.cpp report/*.cpp pack/*.cpp run/*.cpp c/*.cpp)
 add_library(graintouch STATIC ${sources})
 add_library(graintouch::graintouch ALIAS graintouch)
 graintouch_configure(graintouch)
@@ -7,7 +7,13 @@ target_include_directories(graintouch
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(graintouch PRIVATE hwy::hwy fmt::fmt FastFloat::fast_float OpenMP::OpenMP_CXX
-  ZLIB::ZLIB pugixml::pugixml tomlplusplus::tomlplusplus)
+  ZLIB::ZLIB pugixml::pugixml tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)
+
+include(report/page.cmake)
+set_source_files_properties(report/report.cpp PROPERTIES
+  INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}
+  COMPILE_DEFINITIONS GRAINTOUCH_VERSION="${PROJECT_VERSION}"
+  COMPILE_OPTIONS -Wno-overlength-strings)
 
 # The laws' selects vectorise only if both of their sides may be worked out.
 set_source_files_properties(dem/sweep_simd.cpp PROPERTIES COMPILE_OPTIONS

@@ -14,6 +14,8 @@ struct SectorGrid {
   int stencil = 27;
   /// So many of the largest grains stay out of the grid, and are checked against all others.
   std::int64_t split_largest = 0;
+
+  bool operator==(const SectorGrid&) const = default;
 };
 
 /// Give a grid, a list, or both. With both, the misses are the list's and the grid places them.

@@ -6,6 +6,7 @@
 #include "graintouch/events.hpp"
 #include "graintouch/pack.hpp"
 #include "graintouch/read.hpp"
+#include "graintouch/report.hpp"
 #include "graintouch/run.hpp"
 #include "graintouch/simulation.hpp"
 #include "graintouch/write.hpp"

@@ -106,6 +106,8 @@ public:
   [[nodiscard]] Frame frame() const;
   [[nodiscard]] Totals totals() const;
   [[nodiscard]] ContactForces contacts() const;
+  /// Those of the contacts that hold across a gap, for `Cloud::necks`.
+  [[nodiscard]] ContactForces necks() const;
   /// Cohesive necks that still hold count as links.
   [[nodiscard]] Analysis analyze(const AnalysisOptions& options = {}) const;
   /// Each grain's mass of each material, of metal and of oxide, and the gas that it and its parents

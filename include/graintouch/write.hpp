@@ -28,6 +28,9 @@ public:
   /// As .csv. Each call adds rows, and must give the same columns.
   void add_table(const Table& table);
 
+  /// As .html, from `Report::html`.
+  void add_page(std::string_view html);
+
   void commit();
 
 private:

@@ -1,13 +1,17 @@
 import threading
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from . import _core
 from ._arrays import as_wholes
 from ._box import BoxLike
 from ._frame import Frame, as_frame, cloud_of
+from ._report import Reporting, kept, report_on
 from ._table import Table, table_of
 
 
@@ -50,7 +54,7 @@ class Statistics:
 
 
 @dataclass(frozen=True)
-class Analysis:
+class Analysis(Reporting):
     """What `analyze` finds. The tables have the columns of the command's files."""
 
     statistics: Statistics
@@ -63,6 +67,10 @@ class Analysis:
     fragile_links: Table
     #: Each row holds for the gaps above its own, up to the next row's.
     gap_sweep: Table
+    _make_report: Callable[[], _core.Report] = field(repr=False, compare=False)
+
+    def _report(self) -> _core.Report:
+        return self._make_report()
 
 
 def analyze(
@@ -91,15 +99,36 @@ def analyze(
     [0.0, 0.25]
     """
     frame = as_frame(grains, radii, box)
-    tables = _core.analyze(cloud_of(frame), gap, oxide_shell, sweep, threads)
+    options = gap, oxide_shell, sweep, threads
+    return analysis_from(_core.analyze(cloud_of(frame), *options), kept(frame), options)
+
+
+Options = tuple[float, float, float | None, int]
+
+
+def _report_of(frame: Frame, options: Options, necks: tuple[Any, ...] | None) -> _core.Report:
+    report = report_on(frame, "m" if necks else "")
+    pairs, shifts, overlaps, *_ = necks or (None, None, None)
+    report.add_analysis(cloud_of(frame), *options, pairs, shifts, overlaps)
+    return report
+
+
+def analysis_from(
+    tables: "tuple[list[_core.Column], ...]",
+    frame: Frame,
+    options: Options,
+    necks: tuple[Any, ...] | None = None,
+) -> Analysis:
+    """It takes over the frame. Only a simulation has necks."""
+    totals, each, agglomerates, links, sweep = tables
     ids = np.arange(len(frame)) if frame.ids is None else np.array(frame.ids, np.int64)
-    return analysis_from(tables, ids)
-
-
-def analysis_from(tables: "tuple[list[_core.Column], ...]", ids: NDArray[np.int64]) -> Analysis:
-    totals, each, *others = tables
     return Analysis(
-        Statistics(**table_of(totals).row(0)), table_of(each, id=ids), *map(table_of, others)
+        Statistics(**table_of(totals).row(0)),
+        table_of(each, id=ids),
+        table_of(agglomerates),
+        table_of(links),
+        table_of(sweep),
+        partial(_report_of, frame, options, necks),
     )
 
 

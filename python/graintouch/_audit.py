@@ -1,9 +1,11 @@
 import os
 import threading
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._arrays import as_wholes
@@ -11,11 +13,12 @@ from ._box import BoxLike
 from ._errors import Error
 from ._frame import Frame, as_frame, cloud_of
 from ._read import Path
+from ._report import Reporting, kept, report_on
 from ._table import Table, table_of
 
 
 @dataclass(frozen=True)
-class Audit:
+class Audit(Reporting):
     """What `audit` finds, by the command's JSON keys. What does not apply is None."""
 
     passed: bool
@@ -30,6 +33,7 @@ class Audit:
     findings: Table
     #: The agglomerates that fall apart: first_id, grains, pieces and largest_piece.
     splits: Table
+    _make_report: Callable[[], _core.Report] = field(repr=False, compare=False)
 
     # With a cell size.
     guaranteed: bool | None = None
@@ -74,8 +78,12 @@ class Audit:
         return self.passed
 
     def __repr__(self) -> str:
-        shown = (f"{name}={value!r}" for name, value in vars(self).items() if value is not None)
+        known = {name: value for name, value in vars(self).items() if value is not None}
+        shown = (f"{name}={value!r}" for name, value in known.items() if name[0] != "_")
         return f"Audit({', '.join(shown)})"
+
+    def _report(self) -> _core.Report:
+        return self._make_report()
 
 
 class PairReader:
@@ -110,6 +118,18 @@ def _list_of(pairs: PairReader | Path | ArrayLike, frame: Frame) -> _core.PairLi
     return _core.PairList(ids)
 
 
+def _report_of(
+    frame: Frame,
+    grid: tuple[float | None, int, int, int],
+    pairs: NDArray[np.int64] | None,
+    rest: tuple[float, bool, int],
+) -> _core.Report:
+    report = report_on(frame)
+    listed = None if pairs is None else _core.PairList(pairs)
+    report.add_audit(cloud_of(frame), _core.AuditOptions(*grid, listed, *rest))
+    return report
+
+
 def audit(
     grains: Frame | ArrayLike,
     radii: ArrayLike | None = None,
@@ -139,15 +159,12 @@ def audit(
     """
     frame = as_frame(grains, radii, box)
     listed = None if pairs is None else _list_of(pairs, frame)
-    totals, findings, splits = _core.audit(
-        cloud_of(frame),
-        cell_size,
-        shell,
-        stencil,
-        split_largest,
-        listed,
-        gap,
-        ignore_unknown_ids,
-        threads,
+    grid, rest = (cell_size, shell, stencil, split_largest), (gap, ignore_unknown_ids, threads)
+    totals, findings, splits = _core.audit(cloud_of(frame), _core.AuditOptions(*grid, listed, *rest))
+    ids = None if listed is None else listed.pairs()
+    return Audit(
+        **table_of(totals).row(0),
+        findings=table_of(findings),
+        splits=table_of(splits),
+        _make_report=partial(_report_of, kept(frame), grid, ids, rest),
     )
-    return Audit(**table_of(totals).row(0), findings=table_of(findings), splits=table_of(splits))

@@ -102,6 +102,7 @@ class Writer:
 
 class PairList:
     def __init__(self, pairs: NDArray[np.int64], /) -> None: ...
+    def pairs(self) -> NDArray[np.int64]: ...
 
 class PairReader:
     def __init__(self, file: _Path, columns: str, /) -> None: ...
@@ -113,18 +114,42 @@ class EventTracker:
 def analyze(
     cloud: Cloud, gap: float, oxide_shell: float, sweep: float | None, threads: int, /
 ) -> tuple[list[Column], ...]: ...
-def audit(
-    cloud: Cloud,
-    cell_size: float | None,
-    shell: int,
-    stencil: int,
-    split_largest: int,
-    pairs: PairList | None,
-    gap: float,
-    ignore_unknown_ids: bool,
-    threads: int,
-    /,
-) -> tuple[list[Column], ...]: ...
+
+class AuditOptions:
+    def __init__(
+        self,
+        cell_size: float | None,
+        shell: int,
+        stencil: int,
+        split_largest: int,
+        pairs: PairList | None,
+        gap: float,
+        ignore_unknown_ids: bool,
+        threads: int,
+        /,
+    ) -> None: ...
+
+def audit(cloud: Cloud, options: AuditOptions, /) -> tuple[list[Column], ...]: ...
+
+class Report:
+    def __init__(self, texts: list[bytes], frame: int, /) -> None: ...
+    @staticmethod
+    def of_run(folder: _Path, threads: int, /) -> Report: ...
+    def add_analysis(
+        self,
+        cloud: Cloud,
+        gap: float,
+        oxide_shell: float,
+        sweep: float | None,
+        threads: int,
+        pairs: _Wholes | None,
+        shifts: _Wholes | None,
+        overlaps: _Reals | None,
+        /,
+    ) -> None: ...
+    def add_audit(self, cloud: Cloud, options: AuditOptions, /) -> None: ...
+    def html(self) -> str: ...
+    def write(self, file: _Path, /) -> None: ...
 
 class Simulation:
     def __init__(self, frame: Frame, model: str, threads: int, /) -> None: ...
@@ -141,6 +166,7 @@ class Simulation:
     def frame(self) -> dict[str, Any]: ...
     def totals(self) -> list[Column]: ...
     def contacts(self) -> tuple[_Wholes, _Wholes, _Reals, _Reals]: ...
+    def necks(self) -> tuple[_Wholes, _Wholes, _Reals, _Reals]: ...
     def analyze(
         self, gap: float, oxide_shell: float, sweep: float | None, threads: int, /
     ) -> tuple[list[Column], ...]: ...

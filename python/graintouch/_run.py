@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from . import _core
 from ._read import Path
+from ._report import Reporting
 from ._table import Table, table_of
 
 
@@ -17,7 +18,7 @@ class Progress:
 
 
 @dataclass(frozen=True)
-class RunResult:
+class RunResult(Reporting):
     #: False if `on_progress` stopped it.
     finished: bool
     folder: pathlib.Path
@@ -28,6 +29,9 @@ class RunResult:
     series: Table
     #: What the run assumed or changed.
     notes: list[str]
+
+    def _report(self) -> _core.Report:
+        return _core.Report.of_run(self.folder, 0)
 
 
 def run(

@@ -114,8 +114,9 @@ class Simulation:
     ) -> Analysis:
         """As `graintouch.analyze`. Cohesive necks that still hold count as links."""
         with self._alone() as core:
-            tables = core.analyze(gap, oxide_shell, sweep, self._threads)
-            return analysis_from(tables, core.frame()["ids"])
+            options = gap, oxide_shell, sweep, self._threads
+            tables = core.analyze(*options)
+            return analysis_from(tables, frame_from(core.frame()), options, core.necks())
 
     def composition(self, *, by_agglomerate: bool = False) -> Table:
         """Each grain's mass of each material, of metal and of oxide, and the gas it has given off.

@@ -11,15 +11,18 @@ nb::tuple run_analysis(const HeldCloud& cloud, double gap, double oxide_shell,
   });
 }
 
-nb::tuple run_audit(const HeldCloud& cloud, std::optional<double> cell_size, std::int64_t shell,
-                    int stencil, std::int64_t split_largest, const PairList* pairs, double gap,
-                    bool ignore_unknown_ids, int threads) {
+void make_audit_options(AuditOptions* self, std::optional<double> cell_size, std::int64_t shell,
+                        int stencil, std::int64_t split_largest, const PairList* pairs, double gap,
+                        bool ignore_unknown_ids, int threads) {
+  const auto grid = cell_size ? std::optional(SectorGrid{*cell_size, shell, stencil, split_largest})
+                              : std::nullopt;
+  new (self) AuditOptions{grid, pairs, gap, ignore_unknown_ids, threads};
+}
+
+nb::tuple run_audit(const HeldCloud& cloud, const AuditOptions& options) {
   const Audit result = [&] {
     const LongCall call;
-    const auto grid = cell_size
-                          ? std::optional(SectorGrid{*cell_size, shell, stencil, split_largest})
-                          : std::nullopt;
-    return audit(cloud.view(), {grid, pairs, gap, ignore_unknown_ids, threads});
+    return audit(cloud.view(), options);
   }();
   return nb::make_tuple(columns_of(table_of(result)), columns_of(table_of(result.findings)),
                         columns_of(table_of(result.splits())));
@@ -60,7 +63,10 @@ void bind_analysis(nb::module_& module) {
   const nb::arg any;
   const auto maybe = nb::arg().none();
   module.def("analyze", run_analysis, any, any, any, maybe, any);
-  module.def("audit", run_audit, any, maybe, any, any, any, maybe, any, any, any);
+  nb::class_<AuditOptions>(module, "AuditOptions")
+      .def("__init__", make_audit_options, maybe, any, any, any, maybe, any, any, any,
+           nb::keep_alive<1, 6>());
+  module.def("audit", run_audit);
   nb::class_<EventTracker>(module, "EventTracker").def(nb::init<>()).def("next", next_events);
 }
 

@@ -20,6 +20,7 @@ void bind_frame(nb::module_& module);
 void bind_solver(nb::module_& module);
 void bind_files(nb::module_& module);
 void bind_analysis(nb::module_& module);
+void bind_report(nb::module_& module);
 
 /// Lets other threads run, and Ctrl-C end the call.
 class LongCall {

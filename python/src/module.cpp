@@ -126,5 +126,6 @@ NB_MODULE(_core, module) {
   bind_frame(module);
   bind_files(module);
   bind_analysis(module);
+  bind_report(module);
   bind_solver(module);
 }

@@ -13,8 +13,8 @@ template <class Call> auto released(const Call& call) {
   return call();
 }
 
-nb::tuple contacts_of(const Simulation& simulation) {
-  ContactForces contacts = released([&] { return simulation.contacts(); });
+template <auto member> nb::tuple contacts_of(const Simulation& simulation) {
+  ContactForces contacts = released([&] { return (simulation.*member)(); });
   return nb::make_tuple(hand_over(std::move(contacts.pairs)), hand_over(std::move(contacts.shifts)),
                         hand_over(std::move(contacts.overlaps)),
                         hand_over(std::move(contacts.forces)));
@@ -81,7 +81,8 @@ void bind_solver(nb::module_& module) {
            [](const Simulation& self) {
              return columns_of(released([&] { return table_of(self.totals()); }));
            })
-      .def("contacts", contacts_of)
+      .def("contacts", contacts_of<&Simulation::contacts>)
+      .def("necks", contacts_of<&Simulation::necks>)
       .def(
           "analyze",
           [](const Simulation& self, double gap, double oxide_shell, std::optional<double> sweep,

@@ -3,9 +3,6 @@
 namespace graintouch::audits {
 namespace {
 
-/// Settings are compared on a sample of about so many grains, and the winner is counted exactly.
-constexpr std::size_t sampled_grains = 20'000;
-
 double cost_of(const GridWork& work) {
   return static_cast<double>(work.distance_checks) + work.lookups;
 }
@@ -51,7 +48,7 @@ std::optional<Advice> advise(const Network& network) {
   advice.outliers = static_cast<std::int64_t>(outliers);
   advice.d_max_without_outliers = diameters[outliers];
 
-  const std::size_t stride = std::max<std::size_t>(1, network.size() / sampled_grains);
+  const std::size_t stride = sample_stride(network.size());
   double least = std::numeric_limits<double>::infinity();
   const std::vector<std::size_t> splits = splits_to_try(diameters);
   for (const std::int64_t shell : {1, 2, 3, 4, 6, 8}) {

@@ -71,8 +71,8 @@ Place Binning::place(std::size_t a, std::size_t b) const {
   if (!binned(a) || !binned(b)) {
     return Place::unknown;
   }
-  return sectors_.place(sectors_.of(network_.spheres[a].center),
-                        sectors_.of(network_.spheres[b].center), grid_.shell);
+  return sectors_.apart(sectors_.of(network_.spheres[a].center),
+                        sectors_.of(network_.spheres[b].center)).place(grid_.shell);
 }
 
 GridWork Binning::work(std::size_t stride) const {
@@ -100,14 +100,21 @@ GridWork Binning::work(std::size_t stride) const {
   return work;
 }
 
-GridVerdict Binning::verdict() const {
-  GridVerdict verdict{work()};
+GridVerdict Binning::guarantee() const {
+  GridVerdict verdict;
   const auto shell = static_cast<double>(grid_.shell);
   if (largest_ >= 0) {
     verdict.d_max = 2 * network_.spheres[largest_].radius;
     verdict.required_shell = sectors_.layers_for(verdict.d_max + network_.gap);
   }
   verdict.guaranteed = largest_ < 0 || (grid_.stencil == 27 && shell >= verdict.required_shell);
+  return verdict;
+}
+
+GridVerdict Binning::verdict() const {
+  GridVerdict verdict = guarantee();
+  static_cast<GridWork&>(verdict) = work();
+  const auto shell = static_cast<double>(grid_.shell);
   for (std::size_t node = 0; shell < verdict.required_shell && node < network_.size(); ++node) {
     const double reach = 2 * network_.spheres[node].radius + network_.gap;
     verdict.oversized += binned(node) && sectors_.layers_for(reach) > shell ? 1 : 0;

@@ -29,10 +29,11 @@ public:
   /// With a `stride` above 1, the checks are estimated from one grain in so many.
   [[nodiscard]] GridWork work(std::size_t stride = 1) const;
   [[nodiscard]] GridVerdict verdict() const;
-
-private:
+  /// The verdict without its counts.
+  [[nodiscard]] GridVerdict guarantee() const;
   [[nodiscard]] bool binned(std::size_t node) const;
 
+private:
   const Network& network_;
   SectorGrid grid_;
   Sectors sectors_;
@@ -40,6 +41,11 @@ private:
   /// The largest node in the grid, or -1 if all are split off.
   std::int32_t largest_;
 };
+
+/// Many settings are compared on a sample of about 20,000 grains.
+constexpr std::size_t sample_stride(std::size_t grains) {
+  return std::max<std::size_t>(1, grains / 20'000);
+}
 
 /// The part of a grid's work that follows from the grain count alone.
 GridWork fixed_work(const SectorGrid& grid, std::size_t grains);

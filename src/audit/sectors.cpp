@@ -1,7 +1,5 @@
 #include "audit/sectors.hpp"
 
-#include <algorithm>
-
 namespace graintouch::audits {
 namespace {
 
@@ -62,17 +60,51 @@ double Sectors::layers_for(double reach) const {
   return std::max(1.0, std::ceil(reach / least_width_ * (1 - tolerance)));
 }
 
-Place Sectors::place(const Sector& a, const Sector& b, std::int64_t shell) const {
-  int axes_apart = 0;
+Vec3 Sectors::periods() const {
+  Vec3 periods{};
   for (int axis = 0; axis < 3; ++axis) {
-    double steps = std::abs(a[axis] - b[axis]);
-    steps = counts_[axis] == 0 ? steps : std::min(steps, counts_[axis] - steps);
-    if (steps > static_cast<double>(shell)) {
-      return Place::beyond;
-    }
-    axes_apart += steps > 0 ? 1 : 0;
+    periods[axis] = counts_[axis] == 0 ? 0 : lattice_.width(axis);
   }
-  return static_cast<Place>(axes_apart);
+  return periods;
+}
+
+Vec3 Sectors::spacing() const {
+  Vec3 spacing = periods();
+  for (int axis = 0; axis < 3; ++axis) {
+    spacing[axis] = counts_[axis] == 0 ? cell_size_ : spacing[axis] / counts_[axis];
+  }
+  return spacing;
+}
+
+Vec3 Sectors::across(const Vec3& d) const {
+  Vec3 steps = lattice_.in_edges(d);
+  for (int axis = 0; axis < 3; ++axis) {
+    steps[axis] = counts_[axis] == 0 ? dot(directions_[axis], d) : steps[axis] * periods()[axis];
+  }
+  return steps;
+}
+
+Vec3 Sectors::coordinates(Vec3 point) const {
+  lattice_.wrap(point);
+  Vec3 coordinates = across(point - lattice_.box().origin);
+  for (int axis = 0; axis < 3; ++axis) {
+    coordinates[axis] = counts_[axis] == 0 ? dot(directions_[axis], point) : coordinates[axis];
+  }
+  return coordinates;
+}
+
+std::array<Vec3, 3> Sectors::projection() const {
+  std::array<Vec3, 3> rows{};
+  std::vector<Vec3> units;
+  for (int axis = 0; axis < 3; ++axis) {
+    const Vec3 step = counts_[axis] == 0 ? directions_[axis]
+                                         : (1 / periods()[axis]) * lattice_.box().cell[axis];
+    units.push_back(normalized(at_right_angles(step, units)));
+    for (int row = 0; row <= axis; ++row) {
+      rows[row][axis] = dot(units[row], step);
+    }
+  }
+  return rows;
 }
 
 } // namespace graintouch::audits

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "core/lattice.hpp"
 #include "graintouch/audit.hpp"
 
@@ -7,6 +9,18 @@ namespace graintouch::audits {
 
 /// A sector's indices. They are whole numbers, in doubles so that a far grain cannot overflow them.
 using Sector = Vec3;
+
+/// How far apart two sectors are.
+struct Apart {
+  /// On the axis where they are farthest.
+  double layers = 0;
+  /// On how many axes they differ.
+  int axes = 0;
+
+  [[nodiscard]] Place place(std::int64_t shell) const {
+    return layers > static_cast<double>(shell) ? Place::beyond : static_cast<Place>(axes);
+  }
+};
 
 /// How a grid's cell size cuts up one box.
 class Sectors {
@@ -18,7 +32,25 @@ public:
   [[nodiscard]] const Vec3& counts() const { return counts_; }
   /// How many layers are certain to hold every grain within `reach`.
   [[nodiscard]] double layers_for(double reach) const;
-  [[nodiscard]] Place place(const Sector& a, const Sector& b, std::int64_t shell) const;
+  [[nodiscard]] Apart apart(const Sector& a, const Sector& b) const {
+    Apart apart;
+    for (int axis = 0; axis < 3; ++axis) {
+      double steps = std::abs(a[axis] - b[axis]);
+      steps = counts_[axis] == 0 ? steps : std::min(steps, counts_[axis] - steps);
+      apart = {std::max(apart.layers, steps), apart.axes + (steps > 0 ? 1 : 0)};
+    }
+    return apart;
+  }
+
+  /// Distances at right angles to the sectors' faces, which lie at the multiples of `spacing`.
+  [[nodiscard]] Vec3 coordinates(Vec3 point) const;
+  /// The same for a displacement.
+  [[nodiscard]] Vec3 across(const Vec3& d) const;
+  [[nodiscard]] Vec3 spacing() const;
+  /// The width of each periodic axis, or 0.
+  [[nodiscard]] Vec3 periods() const;
+  /// The rows turn coordinates into lengths along perpendicular axes, of which the last is kept.
+  [[nodiscard]] std::array<Vec3, 3> projection() const;
 
 private:
   const Lattice& lattice_;

@@ -12,7 +12,7 @@ namespace {
 
 using io::Cells;
 
-enum class Format : std::uint8_t { csv, dump, xyz, vtp };
+enum class Format : std::uint8_t { csv, dump, xyz, vtp, html };
 
 Format format_of(const std::filesystem::path& file) {
   const std::string ending =
@@ -28,6 +28,9 @@ Format format_of(const std::filesystem::path& file) {
   }
   if (ending == ".vtp") {
     return Format::vtp;
+  }
+  if (io::is_one_of(ending, {".html", ".htm"})) {
+    return Format::html;
   }
   throw Error(fmt::format("{}: the name must end in .csv, .dump, .xyz or .vtp", file.string()));
 }
@@ -117,6 +120,8 @@ void Writer::add_grains(const Frame& frame, const Table& results) {
   case Format::vtp:
     std::erase_if(table, [](const Cells& cells) { return cells.name == "position"; });
     return io::write_vtp(state.out, frame.centers, false, table);
+  case Format::html:
+    throw Error(fmt::format("{}: grains are written as .csv, .dump, .xyz or .vtp", state.name));
   }
 }
 
@@ -172,6 +177,13 @@ void Writer::add_table(const Table& table) {
     state.table_header = io::column_names(cells);
   }
   io::write_csv(state.out, cells, table[0].size(), state.threads, !continued);
+}
+
+void Writer::add_page(std::string_view html) {
+  if (state_->format != Format::html || std::exchange(state_->used, true)) {
+    throw Error(fmt::format("{}: a report is written as .html, one to a file", state_->name));
+  }
+  state_->out.write(html);
 }
 
 void Writer::commit() { state_->out.commit(); }

@@ -8,6 +8,8 @@ namespace graintouch::runner {
 /// A run's output folder. While this lives, no other run can take it.
 class Folder {
 public:
+  static constexpr const char* checkpoint_name = "checkpoint.gt";
+
   /// Makes the folder. Throws `Error` if another run has it.
   explicit Folder(std::filesystem::path path);
   Folder(const Folder&) = delete;
@@ -15,7 +17,7 @@ public:
   /// Takes the folder away again if it made it and nothing arrived.
   ~Folder();
 
-  [[nodiscard]] std::filesystem::path checkpoint() const { return path_ / "checkpoint.gt"; }
+  [[nodiscard]] std::filesystem::path checkpoint() const { return path_ / checkpoint_name; }
   [[nodiscard]] std::filesystem::path series() const { return path_ / "series.csv"; }
   [[nodiscard]] std::filesystem::path final_grains() const { return path_ / "final.csv"; }
   [[nodiscard]] std::filesystem::path agglomerates() const { return path_ / "agglomerates.csv"; }

@@ -282,6 +282,7 @@ private:
     dem::save_engine(*engine_, archive);
     archive.array("case", setup_.text);
     archive.value("first_time_step", first_time_step_);
+    archive.value("oxide_shell", setup_.oxide_shell);
     series_.save("series", archive);
     archive.commit();
   }

@@ -68,6 +68,7 @@ double Simulation::time_step() const { return state_->engine.clock().time_step; 
 Frame Simulation::frame() const { return state_->look().frame; }
 Totals Simulation::totals() const { return state_->look().totals; }
 ContactForces Simulation::contacts() const { return dem::contacts_of(state_->engine); }
+ContactForces Simulation::necks() const { return state_->look().necks; }
 void Simulation::verify() const { dem::verify(state_->engine); }
 void Simulation::set_grains(const Frame& grains) { state_->change().set_grains(grains); }
 

@@ -1,0 +1,13 @@
+# Joins the page's files into page.inc, a string literal. Each script uses only those before it.
+set(folder ${CMAKE_CURRENT_LIST_DIR}/page)
+file(GLOB assets ${folder}/*)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${assets})
+file(READ ${folder}/page.css style)
+set(script "")
+foreach(name numbers elements plot spheres viewer analysis settings slice audit cost series main)
+  file(READ ${folder}/${name}.js text)
+  string(APPEND script "${text}")
+endforeach()
+file(READ ${folder}/page.html page)
+string(CONFIGURE "${page}" page @ONLY)
+file(CONFIGURE OUTPUT page.inc CONTENT "R\"page(@page@)page\"\n" @ONLY)
