@@ -5,6 +5,7 @@ project(graintouch VERSION 0.1.0 LANGUAGES CXX
 option(GRAINTOUCH_COMMAND "Build the graintouch command" ${PROJECT_IS_TOP_LEVEL})
 option(GRAINTOUCH_INSTALL "Build and install the shared library" ${PROJECT_IS_TOP_LEVEL})
 option(GRAINTOUCH_PYTHON "Build the Python package, which needs nanobind" OFF)
+option(GRAINTOUCH_CUDA "Build the search for NVIDIA GPUs, which needs nvcc" OFF)
 option(GRAINTOUCH_TESTS "Build the tests" OFF)
 option(GRAINTOUCH_BENCH "Build the benchmarks, which need nanoflann and CGAL" OFF)
 option(GRAINTOUCH_FUZZ "Build the fuzzer, which needs Clang" OFF)
@@ -15,6 +16,14 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
   endif()
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()
+
+if(GRAINTOUCH_CUDA)
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    # Later GPUs compile the last of these when they first run it.
+    set(CMAKE_CUDA_ARCHITECTURES 80-real 90)
+  endif()
+  enable_language(CUDA)
 endif()
 
 include(cmake/Dependencies.cmake)

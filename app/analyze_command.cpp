@@ -104,6 +104,7 @@ int run_analyze(const Common& common, AnalyzeArguments arguments) {
   AnalysisOptions& options = arguments.options;
   options.gap = common.gap;
   options.threads = common.read.threads;
+  options.device = common.device;
   options.listed_links = arguments.folder.empty() ? shown_links : options.listed_links;
   Job job(common);
   const bool series = job.is_range();
@@ -114,7 +115,8 @@ int run_analyze(const Common& common, AnalyzeArguments arguments) {
   const std::string statistics = folder.file(series ? "series.csv" : "summary.csv");
   const std::string sweep = options.sweep ? folder.file("gap_sweep.csv") : "";
   const std::string events = series ? folder.file("events.csv") : "";
-  job.add_outputs({arguments.grains_file, grains, agglomerates, links, statistics, sweep, events, common.report});
+  job.add_outputs({arguments.grains_file, grains, agglomerates, links, statistics, sweep, events,
+                   common.report});
 
   History history;
   const bool reports_last = !common.report.empty() && !job.reports_each_frame();

@@ -36,8 +36,9 @@ int run_audit(const Common& common, const AuditArguments& arguments) {
               frame.timestep ? fmt::format("frame's timestep, {}", *frame.timestep) : "frame");
           return job.is_range() ? summary.note(cause) : throw Error(cause);
         }
-        const AuditOptions options{arguments.grid, list ? &*list : nullptr, common.gap,
-                                   !common.read.types.empty(), common.read.threads};
+        const AuditOptions options{arguments.grid,      list ? &*list : nullptr,
+                                   common.gap,          !common.read.types.empty(),
+                                   common.read.threads, common.device};
         const Audit result = audit(frame, options);
         if (common.read.frames == ReadOptions().frames && frame.source.frame > 0) {
           summary.note("only the last frame was audited; --frame all audits each");

@@ -10,6 +10,7 @@ struct Common {
   std::vector<std::string> files;
   ReadOptions read;
   double gap = 0;
+  Device device = Device::cpu;
   bool json = false;
   std::string report;
 };

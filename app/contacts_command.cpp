@@ -8,11 +8,11 @@ int run_contacts(Common common, const ContactsArguments& arguments) {
   common.read.slack = false;
   Job job(common);
   job.add_outputs({arguments.pairs_file, arguments.grains_file});
-  ContactFinder finder(common.read.threads);
+  ContactFinder finder(common.read.threads, 0, common.device);
   job.run([&](const Frame& frame, Summary& summary) {
     if (!listed && arguments.grains_file.empty()) {
       summary.add("contacts", count_contacts(frame.centers, frame.radii, frame.box, common.gap,
-                                             common.read.threads));
+                                             common.read.threads, common.device));
       return;
     }
     const Contacts& contacts = finder.find(

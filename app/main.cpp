@@ -87,6 +87,12 @@ CLI::App& add_searching_command(CLI::App& app, const char* name, const char* sum
   CLI::App& command = add_reading_command(app, name, summary, common);
   command.add_option("--gap", common.gap,
                      "Count grains as touching when they are closer than this");
+  command
+      .add_option_function<std::string>(
+          "--device",
+          [&](const auto& name) { common.device = name == "cuda" ? Device::cuda : Device::cpu; },
+          "Where the search runs; the default is cpu")
+      ->check(CLI::IsMember({"cpu", "cuda"}));
   return command;
 }
 
@@ -209,6 +215,9 @@ int run(int argc, char** argv) {
     app.parse(reversed_arguments(argc, argv));
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : bad_input_status;
+  }
+  if (common.device == Device::cuda) {
+    cuda::require_device();
   }
   if (demo) {
     return run_demo(common);

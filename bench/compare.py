@@ -12,7 +12,7 @@ import numpy as np
 import clouds
 import file_speed
 from analysis_speed import areas, commands
-from harness import ROOT, Bench, Row, require_agreement
+from harness import ROOT, Bench, Row, print_table, require_agreement
 from hostile_clouds import HOSTILE
 from lammps_peer import TUNED, time_lammps
 from packing_speed import packing
@@ -143,11 +143,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder), int(arguments.count), arguments.seed)
         for name in arguments.tables or tables:
-            print(f"\n{tables[name].__doc__}\n")
-            for number, row in enumerate(tables[name](bench)):
-                print(f"| {' | '.join(row)} |", flush=True)
-                if number == 0:
-                    print("|---" * len(row) + "|")
+            print_table(tables[name].__doc__, tables[name](bench))
 
 
 if __name__ == "__main__":

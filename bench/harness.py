@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -32,3 +33,11 @@ class Bench:
 def require_agreement(name: str, counts: dict[str, int]) -> None:
     if len(set(counts.values())) > 1:
         sys.exit(f"the counts for {name} differ: {counts}")
+
+
+def print_table(caption: str | None, rows: Iterable[Row]) -> None:
+    print(f"\n{caption}\n")
+    for number, row in enumerate(rows):
+        print(f"| {' | '.join(row)} |", flush=True)
+        if number == 0:
+            print("|---" * len(row) + "|")

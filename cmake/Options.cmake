@@ -4,10 +4,11 @@ function(graintouch_configure target)
     VISIBILITY_INLINES_HIDDEN ON)
   target_compile_features(${target} PUBLIC cxx_std_20)
   # A fused multiply-add would change which pairs touch.
-  target_compile_options(${target} PRIVATE -ffp-contract=off -fno-fast-math -fno-math-errno
-    -fno-semantic-interposition -Wall -Wextra -Wpedantic)
+  set(flags -ffp-contract=off -fno-fast-math -fno-math-errno -fno-semantic-interposition -Wall
+    -Wextra -Wpedantic)
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${flags}>")
   # GCC 12 reports overlaps in its own string code.
-  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>)
   if(GRAINTOUCH_SANITIZE)
     set(checks -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
     target_compile_options(${target} PRIVATE ${checks} -fno-omit-frame-pointer)

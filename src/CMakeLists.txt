@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS core/*.cpp search/*.cpp io/*.cpp
   agglomerate/*.cpp audit/*.cpp dem/*.cpp report/*.cpp pack/*.cpp run/*.cpp c/*.cpp)
-add_library(graintouch STATIC ${sources})
+add_library(graintouch STATIC ${sources} search/cuda/curve.cpp)
 add_library(graintouch::graintouch ALIAS graintouch)
 graintouch_configure(graintouch)
 target_include_directories(graintouch
@@ -8,6 +8,19 @@ target_include_directories(graintouch
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(graintouch PRIVATE hwy::hwy fmt::fmt FastFloat::fast_float OpenMP::OpenMP_CXX
   ZLIB::ZLIB pugixml::pugixml tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)
+
+if(GRAINTOUCH_CUDA)
+  find_package(CUDAToolkit 12 REQUIRED)
+  file(GLOB kernels CONFIGURE_DEPENDS search/cuda/*.cu)
+  target_sources(graintouch PRIVATE ${kernels})
+  target_link_libraries(graintouch PRIVATE CUDA::cudart_static)
+  set_target_properties(graintouch PROPERTIES CUDA_STANDARD 20 CUDA_RUNTIME_LIBRARY None)
+  set(cuda_flags --fmad=false -Xcompiler=-ffp-contract=off --extended-lambda
+    --expt-relaxed-constexpr -lineinfo)
+  target_compile_options(graintouch PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
+else()
+  target_sources(graintouch PRIVATE search/cuda/absent.cpp)
+endif()
 
 include(report/page.cmake)
 set_source_files_properties(report/report.cpp PROPERTIES

@@ -20,6 +20,8 @@ struct AnalysisOptions {
   /// How many of the fragile links to list. All are counted.
   std::size_t listed_links = std::numeric_limits<std::size_t>::max();
   int threads = 0;
+  /// Where the search runs. The rest is done on the CPU.
+  Device device = Device::cpu;
 };
 
 /// How the grains fall into groups.

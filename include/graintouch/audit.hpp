@@ -27,6 +27,8 @@ struct AuditOptions {
   /// Pass over pairs with an id that no grain has. They are otherwise refused.
   bool ignore_unknown_ids = false;
   int threads = 0;
+  /// Where the search runs. The rest is done on the CPU.
+  Device device = Device::cpu;
 };
 
 /// What one search with a grid costs.

@@ -22,7 +22,9 @@ struct Box {
             periodic};
   }
 
-  [[nodiscard]] bool any_periodic() const { return periodic[0] || periodic[1] || periodic[2]; }
+  [[nodiscard]] constexpr bool any_periodic() const {
+    return periodic[0] || periodic[1] || periodic[2];
+  }
 
   bool operator==(const Box&) const = default;
 };

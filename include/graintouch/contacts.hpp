@@ -18,6 +18,10 @@ using Pair = std::array<std::int32_t, 2>;
 /// Grain `i` touches grain `j` moved by this many cell edges a, b and c.
 using Shift = std::array<std::int32_t, 3>;
 
+/// Where a search of grains in host memory runs. With `cuda` the rows are the same, but unless they
+/// are sorted their order varies. `graintouch/cuda.hpp` takes grains that are on the GPU already.
+enum class Device : std::uint8_t { cpu, cuda };
+
 /// What a search returns beside the pairs.
 struct Outputs {
   /// Fill `Contacts::shifts`.
@@ -42,19 +46,20 @@ struct Contacts {
 /// `threads = 0` takes OpenMP's default, which is every core.
 /// Throws `Error` for bad input, and `ResultTooLarge` if the pairs do not fit in memory.
 Contacts find_contacts(Centers centers, Radii radii, const Box& box = {}, double gap = 0,
-                       int threads = 0, Outputs outputs = {});
+                       int threads = 0, Outputs outputs = {}, Device device = Device::cpu);
 
 /// The number of pairs that `find_contacts` gives, without storing them.
 std::uint64_t count_contacts(Centers centers, Radii radii, const Box& box = {}, double gap = 0,
-                             int threads = 0);
+                             int threads = 0, Device device = Device::cpu);
 
 /// `find_contacts` for repeated calls: it keeps its buffers. Use a finder from one thread at a
 /// time.
 class ContactFinder {
 public:
   /// With a `skin`, the finder also keeps the pairs that lie within that distance of touching, and
-  /// checks only those until a change could hide a pair. The skin affects speed and row order only.
-  explicit ContactFinder(int threads = 0, double skin = 0);
+  /// checks only those until a change could hide a pair. The skin affects speed and row order only,
+  /// and the GPU has no use for it.
+  explicit ContactFinder(int threads = 0, double skin = 0, Device device = Device::cpu);
   ContactFinder(ContactFinder&&) noexcept;
   ContactFinder& operator=(ContactFinder&&) noexcept;
   ~ContactFinder();

@@ -3,6 +3,7 @@
 #include "graintouch/analysis.hpp"
 #include "graintouch/audit.hpp"
 #include "graintouch/contacts.hpp"
+#include "graintouch/cuda.hpp"
 #include "graintouch/events.hpp"
 #include "graintouch/pack.hpp"
 #include "graintouch/read.hpp"

@@ -40,7 +40,8 @@ struct Ledger {
 
 /// Mass that went from one grain to another. A merged grain is among its own parents.
 struct Lineage {
-  enum class Kind : std::int64_t { merge, breakup, burnout };
+  // A checkpoint holds these rows as they are, so they have no padding.
+  enum class Kind : std::int64_t { merge, breakup, burnout }; // NOLINT(performance-enum-size)
 
   std::int64_t step = 0;
   double time = 0;

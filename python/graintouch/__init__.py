@@ -14,6 +14,7 @@ from ._box import Box
 from ._contacts import ContactFinder, Contacts, count_contacts, find_contacts
 from ._core import instruction_set
 from ._core import version as __version__
+from ._cuda import GpuContacts
 from ._errors import Error, ResultTooLarge
 from ._frame import Frame, Source
 from ._pack import pack
@@ -33,6 +34,7 @@ __all__ = [
     "Error",
     "EventTracker",
     "Frame",
+    "GpuContacts",
     "PairReader",
     "Progress",
     "ResultTooLarge",

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from . import _core
 from ._arrays import as_wholes
 from ._box import BoxLike
+from ._cuda import DeviceName, device_named
 from ._frame import Frame, as_frame, cloud_of
 from ._report import Reporting, kept, report_on
 from ._table import Table, table_of
@@ -82,6 +83,7 @@ def analyze(
     *,
     oxide_shell: float = 0.0,
     sweep: float | None = None,
+    device: DeviceName = None,
 ) -> Analysis:
     """Finds the agglomerates, their sizes, and their exact areas and volumes.
 
@@ -100,7 +102,8 @@ def analyze(
     """
     frame = as_frame(grains, radii, box)
     options = gap, oxide_shell, sweep, threads
-    return analysis_from(_core.analyze(cloud_of(frame), *options), kept(frame), options)
+    tables = _core.analyze(cloud_of(frame), *options, device_named(device))
+    return analysis_from(tables, kept(frame), options)
 
 
 Options = tuple[float, float, float | None, int]

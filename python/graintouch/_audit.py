@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _core
 from ._arrays import as_wholes
 from ._box import BoxLike
+from ._cuda import DeviceName, device_named
 from ._errors import Error
 from ._frame import Frame, as_frame, cloud_of
 from ._read import Path
@@ -126,7 +127,7 @@ def _report_of(
 ) -> _core.Report:
     report = report_on(frame)
     listed = None if pairs is None else _core.PairList(pairs)
-    report.add_audit(cloud_of(frame), _core.AuditOptions(*grid, listed, *rest))
+    report.add_audit(cloud_of(frame), _core.AuditOptions(*grid, listed, *rest, _core.Device.cpu))
     return report
 
 
@@ -143,6 +144,7 @@ def audit(
     split_largest: int = 0,
     pairs: PairReader | Path | ArrayLike | None = None,
     ignore_unknown_ids: bool = False,
+    device: DeviceName = None,
 ) -> Audit:
     """Tells whether another code's search loses contacts, and what that costs.
 
@@ -160,7 +162,8 @@ def audit(
     frame = as_frame(grains, radii, box)
     listed = None if pairs is None else _list_of(pairs, frame)
     grid, rest = (cell_size, shell, stencil, split_largest), (gap, ignore_unknown_ids, threads)
-    totals, findings, splits = _core.audit(cloud_of(frame), _core.AuditOptions(*grid, listed, *rest))
+    options = _core.AuditOptions(*grid, listed, *rest, device_named(device))
+    totals, findings, splits = _core.audit(cloud_of(frame), options)
     ids = None if listed is None else listed.pairs()
     return Audit(
         **table_of(totals).row(0),

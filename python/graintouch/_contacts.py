@@ -1,4 +1,4 @@
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _core
 from ._arrays import Reals, as_grains
 from ._box import BoxLike, numbers_of
+from ._cuda import DeviceName, device_named, find_on_gpu, gpu_grains, is_on_gpu
 from ._errors import Error
 from ._table import Table
 
@@ -113,6 +114,7 @@ def find_contacts(
     *,
     sorted: bool = False,
     overlaps: bool | None = None,
+    device: DeviceName = None,
 ) -> Contacts:
     """Finds every pair of grains closer than `ri + rj + gap`, exactly as a double loop would.
 
@@ -123,9 +125,15 @@ def find_contacts(
     By default the result keeps a copy of the grains, and measures the overlaps when they are first
     read. `overlaps=True` measures them at once and `overlaps=False` never; neither needs the copy.
 
+    `device="cuda"` searches on the GPU. Arrays that are there already are searched there, and give
+    a `GpuContacts`.
+
     >>> find_contacts([[0, 0, 0], [3, 0, 0], [1.5, 0, 0]], [1, 1, 0.6], sorted=True).pairs.tolist()
     [[0, 2], [1, 2]]
     """
+    if device is not None or (type(centers) is not np.ndarray and is_on_gpu(centers)):
+        finder = ContactFinder(threads, device=device)
+        return finder.find(centers, radii, box, gap, sorted=sorted, overlaps=overlaps)
     centers, radii = as_grains(centers, radii)
     return Contacts(
         _core.find(centers, radii, numbers_of(box), gap, threads, sorted, overlaps), len(radii)
@@ -133,14 +141,16 @@ def find_contacts(
 
 
 def count_contacts(
-    centers: ArrayLike, radii: ArrayLike, box: BoxLike = None, gap: float = 0.0, threads: int = 0
+    centers: ArrayLike, radii: ArrayLike, box: BoxLike = None, gap: float = 0.0, threads: int = 0, *, device: DeviceName = None
 ) -> int:
     """The number of pairs that `find_contacts` gives, without storing them.
 
     >>> count_contacts(np.zeros((1000, 3)), 1)
     499500
     """
-    return _core.count(*as_grains(centers, radii), numbers_of(box), gap, threads)
+    if is_on_gpu(centers):
+        return _core.GpuFinder().count(*gpu_grains(centers, radii, device), numbers_of(box), gap)
+    return _core.count(*as_grains(centers, radii), numbers_of(box), gap, threads, device_named(device))
 
 
 class ContactFinder:
@@ -154,11 +164,13 @@ class ContactFinder:
     ([0, 0, 1], 1)
     """
 
-    __slots__ = ("_finder", "_settings")
+    __slots__ = ("_finder", "_gpu_finder", "_gpu_searches", "_settings")
 
-    def __init__(self, threads: int = 0, skin: float = 0.0) -> None:
-        self._finder = _core.Finder(threads, skin)
-        self._settings = threads, skin
+    def __init__(self, threads: int = 0, skin: float = 0.0, device: DeviceName = None) -> None:
+        self._finder = _core.Finder(threads, skin, device_named(device))
+        self._gpu_finder: _core.GpuFinder | None = None
+        self._gpu_searches = 0
+        self._settings = threads, skin, device
 
     def find(
         self,
@@ -171,6 +183,12 @@ class ContactFinder:
         overlaps: bool | None = None,
     ) -> Contacts:
         """The arguments are those of `find_contacts`."""
+        if type(centers) is not np.ndarray and is_on_gpu(centers):
+            grains = gpu_grains(centers, radii, self._settings[2])
+            self._gpu_finder = self._gpu_finder or _core.GpuFinder()
+            self._gpu_searches += 1
+            found = find_on_gpu(self._gpu_finder, grains, box, gap, sorted, bool(overlaps))
+            return cast(Contacts, found)
         centers, radii = as_grains(centers, radii)
         return Contacts(
             self._finder.find(centers, radii, numbers_of(box), gap, sorted, overlaps), len(radii)
@@ -179,7 +197,7 @@ class ContactFinder:
     @property
     def searches(self) -> int:
         """How many calls ran a whole search. Without a skin, all do."""
-        return self._finder.searches()
+        return self._finder.searches() + self._gpu_searches
 
-    def __reduce__(self) -> tuple[type["ContactFinder"], tuple[int, float]]:
+    def __reduce__(self) -> tuple[type["ContactFinder"], tuple[int, float, DeviceName]]:
         return type(self), self._settings

@@ -1,3 +1,4 @@
+import enum
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -18,13 +19,31 @@ version: str
 
 def instruction_set() -> str: ...
 
+class Device(enum.Enum):
+    cpu = 0
+    cuda = 1
+
+class GpuFinder:
+    def find(
+        self,
+        centers: Any,
+        radii: Any,
+        box: _Box,
+        gap: float,
+        sorted: bool,
+        shifts: bool,
+        overlaps: bool,
+        /,
+    ) -> tuple[Any, Any, Any]: ...
+    def count(self, centers: Any, radii: Any, box: _Box, gap: float, /) -> int: ...
+
 class Found:
     def pairs(self) -> _Wholes: ...
     def shifts(self) -> _Wholes | None: ...
     def overlaps(self) -> _Reals | None: ...
 
 class Finder:
-    def __init__(self, threads: int, skin: float, /) -> None: ...
+    def __init__(self, threads: int, skin: float, device: Device, /) -> None: ...
     def find(
         self,
         centers: _Reals,
@@ -47,7 +66,7 @@ def find(
     overlaps: bool | None,
     /,
 ) -> Found: ...
-def count(centers: _Reals, radii: _Reals, box: _Box, gap: float, threads: int, /) -> int: ...
+def count(centers: _Reals, radii: _Reals, box: _Box, gap: float, threads: int, device: Device, /) -> int: ...
 
 class Cloud:
     def __init__(
@@ -112,7 +131,7 @@ class EventTracker:
     def next(self, cloud: Cloud, agglomerates: _Wholes, /) -> list[Column]: ...
 
 def analyze(
-    cloud: Cloud, gap: float, oxide_shell: float, sweep: float | None, threads: int, /
+    cloud: Cloud, gap: float, oxide_shell: float, sweep: float | None, threads: int, device: Device, /
 ) -> tuple[list[Column], ...]: ...
 
 class AuditOptions:
@@ -126,6 +145,7 @@ class AuditOptions:
         gap: float,
         ignore_unknown_ids: bool,
         threads: int,
+        device: Device,
         /,
     ) -> None: ...
 

@@ -4,19 +4,22 @@ namespace graintouch::python {
 namespace {
 
 nb::tuple run_analysis(const HeldCloud& cloud, double gap, double oxide_shell,
-                       std::optional<double> sweep, int threads) {
+                       std::optional<double> sweep, int threads, Device device) {
   return tables_of([&] {
-    return analyze(cloud.view(),
-                   {.gap = gap, .oxide_shell = oxide_shell, .sweep = sweep, .threads = threads});
+    return analyze(cloud.view(), {.gap = gap,
+                                  .oxide_shell = oxide_shell,
+                                  .sweep = sweep,
+                                  .threads = threads,
+                                  .device = device});
   });
 }
 
 void make_audit_options(AuditOptions* self, std::optional<double> cell_size, std::int64_t shell,
                         int stencil, std::int64_t split_largest, const PairList* pairs, double gap,
-                        bool ignore_unknown_ids, int threads) {
+                        bool ignore_unknown_ids, int threads, Device device) {
   const auto grid = cell_size ? std::optional(SectorGrid{*cell_size, shell, stencil, split_largest})
                               : std::nullopt;
-  new (self) AuditOptions{grid, pairs, gap, ignore_unknown_ids, threads};
+  new (self) AuditOptions{grid, pairs, gap, ignore_unknown_ids, threads, device};
 }
 
 nb::tuple run_audit(const HeldCloud& cloud, const AuditOptions& options) {
@@ -62,9 +65,9 @@ nb::tuple tables_of(const std::function<Analysis()>& analyze) {
 void bind_analysis(nb::module_& module) {
   const nb::arg any;
   const auto maybe = nb::arg().none();
-  module.def("analyze", run_analysis, any, any, any, maybe, any);
+  module.def("analyze", run_analysis, any, any, any, maybe, any, any);
   nb::class_<AuditOptions>(module, "AuditOptions")
-      .def("__init__", make_audit_options, maybe, any, any, any, maybe, any, any, any,
+      .def("__init__", make_audit_options, maybe, any, any, any, maybe, any, any, any, any,
            nb::keep_alive<1, 6>());
   module.def("audit", run_audit);
   nb::class_<EventTracker>(module, "EventTracker").def(nb::init<>()).def("next", next_events);

@@ -16,6 +16,7 @@ namespace graintouch::python {
 namespace nb = nanobind;
 
 void bind_search(nb::module_& module);
+void bind_cuda(nb::module_& module);
 void bind_frame(nb::module_& module);
 void bind_solver(nb::module_& module);
 void bind_files(nb::module_& module);
@@ -31,6 +32,24 @@ private:
   Interrupt interrupt_;
   Heeding heeding_{&interrupt_};
   std::optional<nb::gil_scoped_release> released_;
+};
+
+/// Fresh memory costs a fifth of a search. A loop holds its last result while it asks for the next,
+/// so two take turns.
+template <class Result> class ResultPool {
+public:
+  std::shared_ptr<Result> unused() {
+    if (results_[0].use_count() != 1) {
+      std::swap(results_[0], results_[1]);
+    }
+    if (results_[0].use_count() != 1) {
+      results_[0] = std::make_shared<Result>();
+    }
+    return results_[0];
+  }
+
+private:
+  std::array<std::shared_ptr<Result>, 2> results_;
 };
 
 using CenterArray = nb::ndarray<const double, nb::shape<-1, 3>, nb::device::cpu>;

@@ -122,6 +122,7 @@ NB_MODULE(_core, module) {
           },
           nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none(),
           nb::arg().none(), nb::arg().none(), nb::arg());
+  bind_cuda(module);
   bind_search(module);
   bind_frame(module);
   bind_files(module);

@@ -40,15 +40,16 @@ void copy_grains(Centers centers, Radii radii, int threads, Result& result) {
 
 class Finder {
 public:
-  Finder(int threads, double skin) : threads(threads), finder_(threads, skin) {}
+  Finder(int threads, double skin, Device device = Device::cpu)
+      : threads(threads), device_(device), finder_(threads, skin, device) {}
 
   Found find(const CenterArray& centers, const RadiusArray& radii, const BoxNumbers& numbers,
              double gap, bool sorted, std::optional<bool> overlaps) {
     const std::unique_lock lock(busy_, std::try_to_lock);
     if (!lock) { // Another thread has the buffers.
-      return Finder(threads, 0).find(centers, radii, numbers, gap, sorted, overlaps);
+      return Finder(threads, 0, device_).find(centers, radii, numbers, gap, sorted, overlaps);
     }
-    const std::shared_ptr<Result> result = unused_result();
+    const std::shared_ptr<Result> result = results_.unused();
     result->box = box_from(numbers);
     result->threads = threads;
     const bool periodic = result->box.any_periodic();
@@ -71,21 +72,10 @@ public:
   const int threads;
 
 private:
-  /// Fresh memory costs a fifth of a search. A loop holds its last result while it asks for the
-  /// next, so two take turns.
-  std::shared_ptr<Result> unused_result() {
-    if (results_[0].use_count() != 1) {
-      std::swap(results_[0], results_[1]);
-    }
-    if (results_[0].use_count() != 1) {
-      results_[0] = std::make_shared<Result>();
-    }
-    return results_[0];
-  }
-
+  Device device_;
   std::mutex busy_;
   ContactFinder finder_;
-  std::array<std::shared_ptr<Result>, 2> results_;
+  ResultPool<Result> results_;
 };
 
 Found find_once(const CenterArray& centers, const RadiusArray& radii, const BoxNumbers& box,
@@ -132,18 +122,18 @@ void bind_search(nb::module_& module) {
   const nb::arg any;
   const auto maybe = nb::arg().none();
   nb::class_<Finder>(module, "Finder")
-      .def(nb::init<int, double>())
+      .def(nb::init<int, double, Device>())
       .def("find", &Finder::find, any, any, maybe, any, any, maybe)
       .def("searches", &Finder::searches);
   module.def("find", find_once, any, any, maybe, any, any, any, maybe);
   module.def(
       "count",
       [](const CenterArray& centers, const RadiusArray& radii, const BoxNumbers& box, double gap,
-         int threads) {
+         int threads, Device device) {
         const LongCall call;
-        return count_contacts(view(centers), view(radii), box_from(box), gap, threads);
+        return count_contacts(view(centers), view(radii), box_from(box), gap, threads, device);
       },
-      any, any, maybe, any, any);
+      any, any, maybe, any, any, any);
 }
 
 } // namespace graintouch::python

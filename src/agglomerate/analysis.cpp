@@ -17,7 +17,7 @@ public:
   Analyzer(const Cloud& cloud, const AnalysisOptions& options)
       : cloud_(cloud), options_(options),
         network_(cloud, options.gap, std::max(2 * options.oxide_shell, options.sweep.value_or(0)),
-                 options.threads) {}
+                 options.threads, options.device) {}
 
   Analysis run() && {
     measure_nodes();

@@ -55,7 +55,7 @@ void check_grain(const Cloud& cloud, std::size_t grain) {
   }
 }
 
-Contacts find_nearby(const Cloud& cloud, double reach, int threads) {
+Contacts find_nearby(const Cloud& cloud, double reach, int threads, Device device) {
   const search::Query query(cloud.centers, cloud.radii, cloud.box, reach, threads);
   check_lengths(cloud);
   Array<double> widened(cloud.size());
@@ -66,8 +66,10 @@ Contacts find_nearby(const Cloud& cloud, double reach, int threads) {
       widened[grain] = cloud.radii[grain] + slack_of(cloud, grain);
     }
   });
+  // Sums follow the order of the rows, which must not vary.
   return find_contacts(cloud.centers, widened, cloud.box, reach, threads,
-                       {.shifts = cloud.box.any_periodic()});
+                       {.shifts = cloud.box.any_periodic(), .sorted = device == Device::cuda},
+                       device);
 }
 
 /// Numbers the nodes, rewrites the pairs to name them, and counts each node's edges.
@@ -206,10 +208,11 @@ void link_necks(const Contacts& necks, Network& network) {
 
 } // namespace
 
-Network::Network(const Cloud& cloud, double gap, double reach, int threads)
+Network::Network(const Cloud& cloud, double gap, double reach, int threads, Device device)
     : lattice(cloud.box), gap(gap), threads(resolve_threads(threads)) {
   search::check_distance("gap", gap);
-  Contacts nearby = find_nearby(cloud, std::max({gap, reach, longest_neck(cloud)}), this->threads);
+  Contacts nearby =
+      find_nearby(cloud, std::max({gap, reach, longest_neck(cloud)}), this->threads, device);
   number_nodes(cloud.size(), nearby.pairs, *this);
   gather_grains(cloud, *this);
   list_edges(nearby, judge_pairs(nearby, *this), *this);

@@ -15,7 +15,7 @@ enum class Bond : std::uint8_t { lost, near, link, neck, contact };
 /// as the search met them, so that neighbours are near in memory too.
 struct Network {
   /// Lists the pairs within `reach` or `gap` of being linked. Throws `Error` for bad input.
-  Network(const Cloud& cloud, double gap, double reach, int threads);
+  Network(const Cloud& cloud, double gap, double reach, int threads, Device device);
 
   Lattice lattice;
   double gap;

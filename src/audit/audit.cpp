@@ -47,7 +47,7 @@ Array<Finding> findings_of(const Cloud& cloud, const Network& network,
 }
 
 Audit run(const Cloud& cloud, const AuditOptions& options) {
-  Network network(cloud, options.gap, 0, options.threads);
+  Network network(cloud, options.gap, 0, options.threads, options.device);
   Audit result;
   result.grains = std::ssize(network);
   result.contacts = network.contacts;

@@ -39,7 +39,7 @@ class Surveyor {
 public:
   Surveyor(const Cloud& cloud, const AuditOptions& options, const Audit& audit)
       : cloud_(cloud), own_(options.grid), audit_(audit),
-        network_(cloud, options.gap, 0, options.threads) {}
+        network_(cloud, options.gap, 0, options.threads, options.device) {}
 
   std::optional<Survey> run() {
     const std::optional<Advice> advice = own_ ? audit_.advice : advise(network_);
@@ -57,7 +57,8 @@ public:
 
 private:
   [[nodiscard]] double reach_without(std::size_t split) const {
-    return split < by_size_.size() ? 2 * network_.spheres[by_size_[split]].radius + network_.gap : 0;
+    return split < by_size_.size() ? 2 * network_.spheres[by_size_[split]].radius + network_.gap
+                                   : 0;
   }
 
   void choose_settings(const Advice& advice) {
@@ -190,8 +191,8 @@ private:
       if (!setting.audited) {
         const std::size_t stride = sample_stride(network_.size());
         static_cast<GridWork&>(setting) = binning.work(stride);
-        const auto sampled = double(setting.distance_checks -
-                                    fixed_work(grid, network_.size()).distance_checks);
+        const auto sampled =
+            double(setting.distance_checks - fixed_work(grid, network_.size()).distance_checks);
         setting.checks_error =
             stride == 1 ? 0 : double(stride) * std::sqrt(sampled + double(stride * stride));
       }

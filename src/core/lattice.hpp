@@ -17,15 +17,17 @@ public:
   /// Throws `Error` if the periodic edges are not finite, or do not span a cell.
   explicit Lattice(const Box& box);
 
-  [[nodiscard]] bool periodic() const { return box_.any_periodic(); }
+  [[nodiscard]] GRAINTOUCH_SHARED bool periodic() const { return box_.any_periodic(); }
   [[nodiscard]] const Box& box() const { return box_; }
-  [[nodiscard]] Vec3 offset(const Shift& shift) const { return image_offset(shift, box_.cell); }
+  [[nodiscard]] GRAINTOUCH_SHARED Vec3 offset(const Shift& shift) const {
+    return image_offset(shift, box_.cell);
+  }
 
   /// The distance between the two faces that a periodic edge joins.
   [[nodiscard]] double width(int axis) const { return 1 / length(duals_[axis]); }
 
   /// A displacement in units of the edges.
-  [[nodiscard]] Vec3 in_edges(const Vec3& d) const {
+  [[nodiscard]] GRAINTOUCH_SHARED Vec3 in_edges(const Vec3& d) const {
     return {dot(duals_[0], d), dot(duals_[1], d), dot(duals_[2], d)};
   }
 
@@ -33,10 +35,12 @@ public:
   [[nodiscard]] Vec3 span_in_edges(const Vec3& half_widths, double reach) const;
 
   /// A point in units of the edges. It is inside the box where all three are from 0 to 1.
-  [[nodiscard]] Vec3 fractions(const Vec3& point) const { return in_edges(point - box_.origin); }
+  [[nodiscard]] GRAINTOUCH_SHARED Vec3 fractions(const Vec3& point) const {
+    return in_edges(point - box_.origin);
+  }
 
   /// The cell that holds a point with these fractions, which are within `max_cells_away`.
-  static Shift cell_at(const Vec3& fractions) {
+  GRAINTOUCH_SHARED static Shift cell_at(const Vec3& fractions) {
     const auto floor = [](double value) {
       const auto truncated = static_cast<std::int32_t>(value);
       return truncated - static_cast<std::int32_t>(value < truncated);
@@ -45,7 +49,7 @@ public:
   }
 
   /// Brings a point into a periodic box, and returns the cell that it was in.
-  Shift wrap(Vec3& point) const {
+  GRAINTOUCH_SHARED Shift wrap(Vec3& point) const {
     const Shift cell = periodic() ? cell_at(fractions(point)) : Shift{};
     point = (cell[0] | cell[1] | cell[2]) == 0 ? point : point - offset(cell);
     return cell;
@@ -57,13 +61,14 @@ public:
   }
 
   /// Whether a point is near enough to the box for `cell_at` and for the bounds on rounding.
-  [[nodiscard]] bool within_limits(const Vec3& point) const {
+  [[nodiscard]] GRAINTOUCH_SHARED bool within_limits(const Vec3& point) const {
     return dot(magnitudes(point - box_.origin), edges_per_length_) <= max_cells_away;
   }
 
   /// A bound on how far rounding can move a point, relative to any image within `reach` of it,
   /// when the point is brought into the box from `cell` (docs/exactness.md).
-  [[nodiscard]] double wrapping_error(const Vec3& point, const Shift& cell, double reach) const {
+  [[nodiscard]] GRAINTOUCH_SHARED double wrapping_error(const Vec3& point, const Shift& cell,
+                                                        double reach) const {
     const Vec3 cells{std::abs(cell[0]) + 2.0, std::abs(cell[1]) + 2.0, std::abs(cell[2]) + 2.0};
     return 0x1p-46 * (dot(magnitudes(point), moved_axes_) + dot(cells, edge_magnitudes_) +
                       reach * (1 + skew_));
@@ -86,14 +91,16 @@ private:
   double skew_ = 0;
 };
 
-inline Shift operator+(const Shift& a, const Shift& b) {
+GRAINTOUCH_SHARED inline Shift operator+(const Shift& a, const Shift& b) {
   return {a[0] + b[0], a[1] + b[1], a[2] + b[2]};
 }
 
-inline Shift operator-(const Shift& a, const Shift& b) {
+GRAINTOUCH_SHARED inline Shift operator-(const Shift& a, const Shift& b) {
   return {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
 }
 
-inline bool is_zero(const Shift& shift) { return (shift[0] | shift[1] | shift[2]) == 0; }
+GRAINTOUCH_SHARED inline bool is_zero(const Shift& shift) {
+  return (shift[0] | shift[1] | shift[2]) == 0;
+}
 
 } // namespace graintouch

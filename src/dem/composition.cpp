@@ -23,6 +23,7 @@ std::optional<Ledger> ledger_of(const Engine& engine, const Array<Impulse>& drag
   std::vector<double> all(sums.size());
   std::ranges::transform(sums, all.begin(), &Sum::value);
   std::vector<std::pair<std::string, double>> species;
+  species.reserve(physics.model.materials.size());
   for (const Material& material : physics.model.materials) {
     species.emplace_back(material.name, all[species.size()]);
   }

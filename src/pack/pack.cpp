@@ -21,6 +21,7 @@ constexpr double densest_cloud = 0.55;
 
 std::vector<std::size_t> counts_of(const Recipe& recipe) {
   std::vector<double> ends;
+  ends.reserve(recipe.species.size());
   double total = 0;
   for (const Species& kind : recipe.species) {
     ends.push_back(total += kind.mass_share ? *kind.mass_share / (kind.density.value_or(1) *

@@ -307,7 +307,7 @@ private:
                                                  dem::composition_of(*engine_, &analysis())));
     }
     Table results = grain_results();
-    Frame frame = std::move(snapshot_ ? snapshot_->frame : dem::snapshot_of(*engine_).frame);
+    Frame frame = snapshot_ ? std::move(snapshot_->frame) : dem::snapshot_of(*engine_).frame;
     snapshot_.reset();
     const Array<std::int32_t> types = std::exchange(frame.types, {});
     if (!types.empty()) {

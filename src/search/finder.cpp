@@ -1,7 +1,10 @@
 // The public calls.
+#include <optional>
+
 #include "core/memory.hpp"
 #include "core/parallel.hpp"
 #include "search/candidates.hpp"
+#include "search/cuda/ferry.hpp"
 #include "search/sort_contacts.hpp"
 
 namespace graintouch {
@@ -34,9 +37,14 @@ struct ContactFinder::State {
   std::uint64_t searches = 0;
   search::Searcher searcher;
   search::Candidates candidates;
+  std::optional<cuda::Ferry> ferry;
   Contacts result;
 
   void find(Query query, Outputs outputs, Contacts& found) {
+    if (ferry) {
+      ++searches;
+      return ferry->find(query, outputs, found);
+    }
     const bool with_shifts = query.lattice.periodic() && (outputs.shifts || outputs.overlaps);
     query.with_shifts = with_shifts;
     const std::size_t row_bytes =
@@ -64,11 +72,15 @@ struct ContactFinder::State {
   }
 };
 
-ContactFinder::ContactFinder(int threads, double skin) : state_(std::make_unique<State>()) {
+ContactFinder::ContactFinder(int threads, double skin, Device device)
+    : state_(std::make_unique<State>()) {
   resolve_threads(threads);
   search::check_distance("skin", skin);
   state_->threads = threads;
   state_->skin = skin;
+  if (device == Device::cuda) {
+    state_->ferry.emplace();
+  }
 }
 
 ContactFinder::ContactFinder(ContactFinder&&) noexcept = default;
@@ -94,9 +106,9 @@ void ContactFinder::find_into(Contacts& result, Centers centers, Radii radii, co
 std::uint64_t ContactFinder::searches() const { return state_->searches; }
 
 Contacts find_contacts(Centers centers, Radii radii, const Box& box, double gap, int threads,
-                       Outputs outputs) {
+                       Outputs outputs, Device device) {
   Contacts result;
-  ContactFinder(threads).find_into(result, centers, radii, box, gap, outputs);
+  ContactFinder(threads, 0, device).find_into(result, centers, radii, box, gap, outputs);
   return result;
 }
 
@@ -127,9 +139,10 @@ Array<std::int32_t> coordination(const Contacts& contacts, std::size_t grains) {
   return counts;
 }
 
-std::uint64_t count_contacts(Centers centers, Radii radii, const Box& box, double gap,
-                             int threads) {
-  return search::Searcher().count(Query(centers, radii, box, gap, threads));
+std::uint64_t count_contacts(Centers centers, Radii radii, const Box& box, double gap, int threads,
+                             Device device) {
+  const Query query(centers, radii, box, gap, threads);
+  return device == Device::cuda ? cuda::Ferry().count(query) : search::Searcher().count(query);
 }
 
 } // namespace graintouch

@@ -5,7 +5,8 @@
 namespace graintouch::search {
 namespace {
 
-constexpr double max_images = 1 << 24;
+/// Covers the rounding of fractions.
+double slack_for(const Vec3& reach) { return 1e-4 + 1e-6 * sum_of_magnitudes(reach); }
 
 } // namespace
 
@@ -28,7 +29,7 @@ ShiftRange reachable_images(const Query& query, const Tree& tree, const Bounds<d
   const Vec3 middle = lattice.in_edges(low + high);
   const Vec3 half_width = lattice.span_in_edges(high - low, 0);
   const Vec3 reach = lattice.span_in_edges({}, reach_of(query, tree, bounds));
-  const double slack = 1e-4 + 1e-6 * sum_of_magnitudes(reach); // Covers the rounding of fractions.
+  const double slack = slack_for(reach);
   for (int axis = 0; axis < 3; ++axis) {
     const double first = tree.fractions.low[axis];
     const double last = tree.fractions.high[axis];
@@ -40,6 +41,17 @@ ShiftRange reachable_images(const Query& query, const Tree& tree, const Bounds<d
     }
   }
   return range;
+}
+
+Shift farthest_images(const Lattice& lattice, double reach) {
+  const Vec3 edges = lattice.span_in_edges({}, reach);
+  Shift farthest{};
+  for (int axis = 0; axis < 3; ++axis) {
+    if (lattice.box().periodic[axis]) {
+      farthest[axis] = static_cast<std::int32_t>(1 + edges[axis] + slack_for(edges));
+    }
+  }
+  return farthest;
 }
 
 double count_images(const Lattice& lattice, double reach) {
@@ -59,10 +71,14 @@ void check_image_count(const Query& query, double reach) {
   for (std::size_t grain = 1; grain < query.size(); ++grain) {
     largest = query.radii[grain] > query.radii[largest] ? grain : largest;
   }
+  refuse_images(largest, query.radii[largest], query.gap, images);
+}
+
+void refuse_images(std::size_t grain, double radius, double gap, double images) {
   throw ResultTooLarge(fmt::format(
       "grain {}, of radius {} with a gap of {}, reaches about {:.3g} periodic images, and the "
       "limit is {:.0f}. Check that the box and the sizes are in the same unit",
-      largest, query.radii[largest], query.gap, images, max_images));
+      grain, radius, gap, images, max_images));
 }
 
 } // namespace graintouch::search

@@ -18,34 +18,35 @@ Query::Query(Centers centers, Radii radii, const Box& box, double gap, int threa
   if (centers.size() != radii.size()) {
     throw Error(fmt::format("there are {} centres but {} radii", centers.size(), radii.size()));
   }
-  if (size() > max_grains) {
-    throw Error(fmt::format("there are {} grains, and the limit is {}", size(), max_grains));
-  }
+  check_size(size());
   check_distance("gap", gap);
-}
-
-bool Query::valid(std::size_t grain) const {
-  return is_finite(centers[grain]) && is_distance(radii[grain]) &&
-         lattice.within_limits(centers[grain]);
 }
 
 void Query::check_grains(std::size_t begin, std::size_t end) const {
   for (std::size_t grain = begin; grain < end; ++grain) {
-    if (valid(grain)) {
-      continue;
+    if (!valid(grain)) {
+      refuse_grain(grain, centers[grain], radii[grain]);
     }
-    const Vec3 center = centers[grain];
-    if (!is_finite(center)) {
-      throw Error(fmt::format("grain {} has a centre that is not finite: ({})", grain,
-                              fmt::join(center, ", ")));
-    }
-    if (!is_distance(radii[grain])) {
-      throw Error(fmt::format("grain {} has a radius of {}; it must be finite and not negative",
-                              grain, radii[grain]));
-    }
-    throw Error(fmt::format("grain {} at ({}) is more than {} box lengths from the periodic box",
-                            grain, fmt::join(center, ", "), Lattice::max_cells_away));
   }
+}
+
+void check_size(std::size_t grains) {
+  if (grains > max_grains) {
+    throw Error(fmt::format("there are {} grains, and the limit is {}", grains, max_grains));
+  }
+}
+
+void refuse_grain(std::size_t grain, const Vec3& center, double radius) {
+  if (!is_finite(center)) {
+    throw Error(fmt::format("grain {} has a centre that is not finite: ({})", grain,
+                            fmt::join(center, ", ")));
+  }
+  if (!is_distance(radius)) {
+    throw Error(fmt::format("grain {} has a radius of {}; it must be finite and not negative",
+                            grain, radius));
+  }
+  throw Error(fmt::format("grain {} at ({}) is more than {} box lengths from the periodic box",
+                          grain, fmt::join(center, ", "), Lattice::max_cells_away));
 }
 
 } // namespace graintouch::search

@@ -10,6 +10,22 @@
 
 namespace graintouch::search {
 
+/// One of `grains` grains, from the `row`th of `rows` equal stretches of them.
+constexpr std::size_t sampled_grain(std::size_t row, std::size_t rows, std::size_t grains) {
+  return row * grains / rows + scramble(row) % (grains / rows);
+}
+
+GRAINTOUCH_SHARED inline bool is_valid(const Vec3& center, double radius, const Lattice& lattice) {
+  return is_finite(center) && is_distance(radius) &&
+         (!lattice.periodic() || lattice.within_limits(center));
+}
+
+/// Throws `Error` with the reason why a grain is not valid.
+[[noreturn]] void refuse_grain(std::size_t grain, const Vec3& center, double radius);
+
+/// Throws `Error` for too many grains.
+void check_size(std::size_t grains);
+
 /// The input of one search.
 struct Query {
   /// Throws `Error` for a bad count, box, gap or thread count. Grains are checked as they are read.
@@ -24,12 +40,13 @@ struct Query {
 
   [[nodiscard]] std::size_t size() const { return centers.size(); }
 
-  /// One grain from the `row`th of `rows` equal stretches of the input.
   [[nodiscard]] std::size_t sampled_grain(std::size_t row, std::size_t rows) const {
-    return row * size() / rows + scramble(row) % (size() / rows);
+    return search::sampled_grain(row, rows, size());
   }
 
-  [[nodiscard]] bool valid(std::size_t grain) const;
+  [[nodiscard]] bool valid(std::size_t grain) const {
+    return is_valid(centers[grain], radii[grain], lattice);
+  }
 
   /// Throws `Error`, naming the first grain from `begin` on that is not valid, if there is one.
   void check_grains(std::size_t begin, std::size_t end) const;

@@ -15,9 +15,6 @@ namespace {
 /// Room for this many contacts a grain is reserved, but only the pages that get rows are touched.
 constexpr std::size_t usual_rows_per_grain = 16;
 
-/// A float's pad must not add many images to try.
-constexpr double max_float_images = 1000;
-
 } // namespace
 
 /// Runs `search` on a float tree if that serves, and otherwise on a double tree.

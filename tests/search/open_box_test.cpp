@@ -128,6 +128,10 @@ TEST(OpenBox, CountsPastTwoToThe32) {
   Scene scene = scatter(random, count, 0, 0.1, 1);
   scene.add({9, 9, 9}, 1);
   EXPECT_EQ(count_contacts(scene.centers, scene.radii), count * (count - 1) / 2);
+  if (has_gpu()) {
+    EXPECT_EQ(count_contacts(scene.centers, scene.radii, {}, 0, 0, Device::cuda),
+              count * (count - 1) / 2);
+  }
 }
 
 TEST(OpenBox, OverlapsAndZeroShifts) {

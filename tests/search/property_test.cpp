@@ -48,6 +48,8 @@ Box random_box(Random& random, double origin, double edge) {
   return box;
 }
 
+} // namespace
+
 Scene random_scene(std::uint64_t seed) {
   Random random(seed);
   Scene scene;
@@ -68,6 +70,8 @@ Scene random_scene(std::uint64_t seed) {
   scene.box = periodic ? random_box(random, origin, edge) : Box{};
   return scene;
 }
+
+namespace {
 
 class Property : public testing::TestWithParam<int> {};
 

@@ -7,13 +7,21 @@ namespace {
 
 using testing::HasSubstr;
 
-template <class Kind = Error> std::string refusal(const Scene& scene, int threads = 2) {
+template <class Kind> std::string refusal_on(Device device, const Scene& scene, int threads) {
   try {
-    find_contacts(scene.centers, scene.radii, scene.box, scene.gap, threads);
+    find_contacts(scene.centers, scene.radii, scene.box, scene.gap, threads, {}, device);
   } catch (const Kind& error) {
     return error.what();
   }
   return "no error";
+}
+
+template <class Kind = Error> std::string refusal(const Scene& scene, int threads = 2) {
+  std::string message = refusal_on<Kind>(Device::cpu, scene, threads);
+  if (has_gpu()) {
+    EXPECT_EQ(refusal_on<Kind>(Device::cuda, scene, threads), message);
+  }
+  return message;
 }
 
 TEST(Refusal, NamesTheFirstBadGrain) {
@@ -71,8 +79,11 @@ TEST(Refusal, AGrainThatReachesTooManyImages) {
 TEST(Refusal, AResultLargerThanMemoryComesWithItsSize) {
   const std::size_t count = 2'000'000;
   const Scene scene{std::vector<Vec3>(count, {1, 2, 3}), std::vector(count, 0.5), {}, 0};
-  EXPECT_THAT(refusal<ResultTooLarge>(scene),
+  EXPECT_THAT(refusal_on<ResultTooLarge>(Device::cpu, scene, 2),
               HasSubstr("1999999000000 contacts need 16 TB of memory"));
+  if (has_gpu()) {
+    EXPECT_THAT(refusal_on<ResultTooLarge>(Device::cuda, scene, 2), HasSubstr("free on the GPU"));
+  }
 }
 
 } // namespace

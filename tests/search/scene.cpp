@@ -42,6 +42,23 @@ void on_each_instruction_set(const std::function<void()>& check) {
   hwy::SetSupportedTargetsForTest(0);
 }
 
+bool has_gpu() { return std::getenv("GRAINTOUCH_TEST_GPU") != nullptr; }
+
+namespace {
+
+void expect_exact_on_gpu(const Scene& scene, const Contacts& expected) {
+  static ContactFinder finder(2, 0, Device::cuda);
+  const auto& [centers, radii, box, gap] = scene;
+  const Contacts& found = finder.find(centers, radii, box, gap, {true, true, true});
+  EXPECT_TRUE(same_rows(rows_of(found), rows_of(expected))) << "on the GPU";
+  EXPECT_TRUE(found.overlaps == overlaps(expected, centers, radii, box));
+  Array<Pair> pairs = finder.find(centers, radii, box, gap).pairs;
+  std::ranges::sort(pairs);
+  EXPECT_TRUE(pairs == expected.pairs);
+}
+
+} // namespace
+
 std::size_t expect_exact(const Scene& scene) {
   const auto& [centers, radii, box, gap] = scene;
   std::vector<Row> expected = double_loop(scene);
@@ -49,6 +66,9 @@ std::size_t expect_exact(const Scene& scene) {
       find_contacts(centers, radii, box, gap, 2, {.shifts = true, .sorted = true});
   EXPECT_TRUE(same_rows(rows_of(sorted), expected));
   EXPECT_EQ(count_contacts(centers, radii, box, gap, 2), expected.size());
+  if (has_gpu()) {
+    expect_exact_on_gpu(scene, sorted);
+  }
 
   const std::vector<Row> unsorted = rows_of(find_contacts(centers, radii, box, gap, 1));
   int threads = 1;

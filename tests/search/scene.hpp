@@ -37,6 +37,12 @@ testing::AssertionResult same_rows(const std::vector<Row>& found, const std::vec
 
 void on_each_instruction_set(const std::function<void()>& check);
 
+/// Whether GRAINTOUCH_TEST_GPU asks for the GPU to be tested too.
+bool has_gpu();
+
+/// A seeded mixture of the hard inputs.
+Scene random_scene(std::uint64_t seed);
+
 /// Checks every way of searching against the double loop, and that the unsorted order is the same
 /// for every instruction set and thread count. Returns the number of contacts.
 std::size_t expect_exact(const Scene& scene);
