@@ -6,6 +6,7 @@ option(GRAINTOUCH_COMMAND "Build the graintouch command" ${PROJECT_IS_TOP_LEVEL}
 option(GRAINTOUCH_INSTALL "Build and install the shared library" ${PROJECT_IS_TOP_LEVEL})
 option(GRAINTOUCH_PYTHON "Build the Python package, which needs nanobind" OFF)
 option(GRAINTOUCH_CUDA "Build the search for NVIDIA GPUs, which needs nvcc" OFF)
+option(GRAINTOUCH_MPI "Build the search and the analysis across MPI ranks" OFF)
 option(GRAINTOUCH_TESTS "Build the tests" OFF)
 option(GRAINTOUCH_BENCH "Build the benchmarks, which need nanoflann and CGAL" OFF)
 option(GRAINTOUCH_FUZZ "Build the fuzzer, which needs Clang" OFF)

@@ -13,8 +13,7 @@ std::string describe(const Percentiles& sizes) {
   return fmt::format("{:.5g}, {:.5g}, {:.5g}", sizes.d10, sizes.d50, sizes.d90);
 }
 
-void describe_groups(const Analysis& analysis, Summary& summary) {
-  const Statistics& all = analysis.statistics;
+void describe_groups(const Statistics& all, std::span<const FragileLink> links, Summary& summary) {
   summary.show("contacts");
   if (all.links != all.contacts) {
     summary.say("links",
@@ -35,7 +34,7 @@ void describe_groups(const Analysis& analysis, Summary& summary) {
   summary.show("mean_coordination");
   summary.show("agglomerated_mass_share");
   summary.show("fragile_links");
-  for (const FragileLink& link : at_most(shown_links, analysis.fragile_links)) {
+  for (const FragileLink& link : links) {
     summary.say("", fmt::format("({}, {}) holds {}, of mass {:.4g}", link.i, link.j,
                                 counted(link.grains_at_stake, "grain"), link.mass_at_stake));
   }
@@ -78,24 +77,26 @@ void describe_sweep(std::span<const SweepStep> steps, double limit, Summary& sum
 /// Rows are the same grains from frame to frame only as long as none comes or goes.
 class History {
 public:
+  explicit History(Processes& processes) : processes_(processes) {}
+
   std::vector<Event> next(const Frame& frame, const Analysis& analysis, Summary& summary) {
-    const bool lost_track = !frame.source.has_ids && grains_ && *grains_ != frame.size();
+    const std::int64_t grains = analysis.statistics.grains;
+    const bool lost_track = !frame.source.has_ids && grains_ && *grains_ != grains;
     if (lost_track) {
-      tracker_ = {};
       summary.note("the grain count changed and the file has no ids, so this frame has no events");
     }
-    std::vector<Event> events = tracker_.next(frame, analysis);
+    std::vector<Event> events = processes_.events(frame, analysis, lost_track);
     if (grains_ && !lost_track) {
-      summary.add("merges", count_wholes(events, Event::Kind::merge));
-      summary.add("splits", count_wholes(events, Event::Kind::split));
+      summary.add("merges", processes_.total(count_wholes(events, Event::Kind::merge)));
+      summary.add("splits", processes_.total(count_wholes(events, Event::Kind::split)));
     }
-    grains_ = frame.size();
+    grains_ = grains;
     return events;
   }
 
 private:
-  EventTracker tracker_;
-  std::optional<std::size_t> grains_;
+  Processes& processes_;
+  std::optional<std::int64_t> grains_;
 };
 
 } // namespace
@@ -108,7 +109,8 @@ int run_analyze(const Common& common, AnalyzeArguments arguments) {
   options.listed_links = arguments.folder.empty() ? shown_links : options.listed_links;
   Job job(common);
   const bool series = job.is_range();
-  OutputFolder folder(arguments.folder);
+  Processes& processes = common.processes;
+  OutputFolder folder(arguments.folder, processes.leads());
   const std::string grains = folder.file(series ? "grains_*.csv" : "grains.csv");
   const std::string agglomerates = folder.file("agglomerates.csv");
   const std::string links = folder.file("fragile_links.csv");
@@ -118,24 +120,26 @@ int run_analyze(const Common& common, AnalyzeArguments arguments) {
   job.add_outputs({arguments.grains_file, grains, agglomerates, links, statistics, sweep, events,
                    common.report});
 
-  History history;
+  History history(processes);
   const bool reports_last = !common.report.empty() && !job.reports_each_frame();
   runner::Log log;
   std::optional<Frame> last;
   const auto work = [&](const Frame& frame, Summary& summary) {
     const AnalysisOptions taken =
         job.reports_each_frame() ? for_report(options, frame.radii) : options;
-    const Analysis analysis = analyze(frame, taken);
+    const Analysis analysis = processes.analyze(frame, taken);
+    const Array<FragileLink> some_links =
+        processes.gathered(at_most(shown_links, analysis.fragile_links));
+    const std::span first_links = at_most(shown_links, some_links);
     const Table totals = table_of(std::array{analysis.statistics});
     summary.record(totals);
     if (options.oxide_shell > 0) {
       summary.add("oxide_shell", options.oxide_shell);
     }
-    describe_groups(analysis, summary);
+    describe_groups(analysis.statistics, first_links, summary);
     describe_sizes(analysis.statistics, summary);
-    const std::span first_links = at_most(shown_links, analysis.fragile_links);
     summary.record("most_fragile_links", rows_as_json(table_of(first_links)));
-    if (options.sweep) {
+    if (options.sweep && processes.leads()) {
       describe_sweep(analysis.gap_sweep, *options.sweep, summary);
     }
     if (series) {
@@ -143,12 +147,12 @@ int run_analyze(const Common& common, AnalyzeArguments arguments) {
     }
     for (const std::string& file : {grains, arguments.grains_file}) {
       if (!file.empty()) {
-        job.writer(file).add_grains(frame, table_of(analysis.grains));
+        job.add_grains(file, processes.grain_results(frame, analysis));
       }
     }
     if (!arguments.folder.empty()) {
-      job.add_rows(statistics, totals);
-      job.add_rows(agglomerates, table_of(analysis.agglomerates));
+      job.add_totals(statistics, totals);
+      job.add_rows(agglomerates, processes.agglomerates(analysis));
       job.add_rows(links, table_of(analysis.fragile_links));
       job.add_rows(sweep, table_of(analysis.gap_sweep));
     }

@@ -1,18 +1,21 @@
 // The subcommands. Each takes its parsed arguments and returns the exit status.
 #pragma once
 
-#include "graintouch/graintouch.hpp"
+#include "processes.hpp"
 
 namespace graintouch::app {
 
+constexpr int bad_input_status = 2;
+
 /// What the commands that read a file share.
 struct Common {
-  std::vector<std::string> files;
-  ReadOptions read;
+  Processes& processes;
+  std::vector<std::string> files{};
+  ReadOptions read{};
   double gap = 0;
   Device device = Device::cpu;
   bool json = false;
-  std::string report;
+  std::string report{};
 };
 
 struct ContactsArguments {
@@ -33,6 +36,9 @@ struct AuditArguments {
   std::string findings_file;
   std::string splits_file;
 };
+
+/// Parses the arguments, and calls one of the others.
+int run_command(int argc, char** argv, Processes& processes);
 
 int run_analyze(const Common& common, AnalyzeArguments arguments);
 int run_audit(const Common& common, const AuditArguments& arguments);

@@ -6,8 +6,7 @@ int run_convert(Common common, const std::string& output_file) {
   common.read.slack = false;
   Job job(common);
   job.add_outputs({output_file});
-  job.run(
-      [&](const Frame& frame, Summary& /*summary*/) { job.writer(output_file).add_grains(frame); });
+  job.run([&](const Frame& /*frame*/, Summary& /*summary*/) { job.add_grains(output_file); });
   return 0;
 }
 

@@ -110,10 +110,11 @@ int run_demo(const Common& common) {
   Report report(frame.source);
   report.add_analysis(frame, analysis, analyzed);
   report.add_audit(frame, audited, lossy);
-  const std::string page = std::filesystem::absolute(common.report.empty() ? "graintouch-demo.html" : common.report);
+  const std::string page =
+      std::filesystem::absolute(common.report.empty() ? "graintouch-demo.html" : common.report);
   write(page, report);
 
-  Summary summary(frame, 0);
+  Summary summary(frame, frame.size(), 0);
   summary.record("report", page);
   summary.add("contacts", lossy.contacts);
   summary.add("instruction_set", instruction_set());

@@ -36,7 +36,7 @@ void Job::protect(const std::vector<std::filesystem::path>& inputs) {
 void Job::add_outputs(const std::vector<std::string>& outputs) {
   std::set<std::filesystem::path> distinct;
   for (const std::string& output : outputs) {
-    if (output.empty()) {
+    if (output.empty() || !common_.processes.leads()) {
       continue;
     }
     output_is_taken_ = output_is_taken_ || output == "-" || output == "/dev/stdout";
@@ -57,12 +57,15 @@ void Job::open(const std::string& output, const std::string& file) {
   writers_.try_emplace(output, file, common_.read.threads);
 }
 
-Writer& Job::writer(const std::string& output) {
+Writer* Job::writer(const std::string& output) {
+  if (output.empty() || !common_.processes.leads()) {
+    return nullptr;
+  }
   if (!writers_.contains(output)) {
     open(output,
          std::string(output).replace(output.rfind('*'), 1, std::to_string(frame_.source.frame)));
   }
-  return writers_.at(output);
+  return &writers_.at(output);
 }
 
 bool Job::reports_each_frame() const {
@@ -70,7 +73,7 @@ bool Job::reports_each_frame() const {
 }
 
 void Job::add_report(const Report& report, Summary& summary) {
-  writer(common_.report).add_page(report.html());
+  writer(common_.report)->add_page(report.html());
   summary.add("report", common_.report);
 }
 
@@ -96,7 +99,20 @@ Table Job::dated(Table table) {
 
 void Job::add_rows(const std::string& output, Table table) {
   if (!output.empty()) {
-    writer(output).add_table(dated(std::move(table)));
+    common_.processes.each_batch(std::move(table),
+                                 [&](Table rows) { add_totals(output, std::move(rows)); });
+  }
+}
+
+void Job::add_totals(const std::string& output, Table row) {
+  if (Writer* const open = writer(output)) {
+    open->add_table(dated(std::move(row)));
+  }
+}
+
+void Job::add_grains(const std::string& output, const Table& results) {
+  if (!output.empty()) {
+    common_.processes.write_grains(frame_, results, writer(output));
   }
 }
 
@@ -113,14 +129,18 @@ void Job::commit(bool numbered) {
 
 void Job::run(const std::function<void(const Frame&, Summary&)>& work,
               const std::function<void(Summary&)>& close) {
-  const ProgressLine progress(trajectory_.is_range());
+  const ProgressLine progress(trajectory_.is_range() && common_.processes.leads());
   for (bool first = true; trajectory_.next(frame_); first = false) {
-    Summary summary(frame_, common_.gap);
+    common_.processes.complete(common_.read, frame_);
+    Summary summary(frame_, common_.processes.total(frame_.size()), common_.gap);
     try {
       work(frame_, summary);
     } catch (const Error& error) {
       throw Error(
           fmt::format("{}, frame {}: {}", frame_.source.file, frame_.source.frame, error.what()));
+    }
+    if (!common_.processes.leads()) {
+      continue;
     }
     commit(true);
     if (!trajectory_.is_range()) {

@@ -30,12 +30,16 @@ public:
   [[nodiscard]] bool reports_each_frame() const;
   void add_report(const Report& report, Summary& summary);
 
-  /// The writer of one of the outputs, for the frame at hand.
-  Writer& writer(const std::string& output);
+  /// The writer of one of the outputs, for the frame at hand. It is null without a name, and in
+  /// a process that does not lead.
+  Writer* writer(const std::string& output);
   /// Over a range, a table's rows start with their frame.
   Table dated(Table table);
   /// Adds a table to an output, if it has a name.
   void add_rows(const std::string& output, Table table);
+  /// The same for a row that every process has.
+  void add_totals(const std::string& output, Table row);
+  void add_grains(const std::string& output, const Table& results = {});
 
 private:
   void open(const std::string& output, const std::string& file);

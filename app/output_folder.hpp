@@ -12,9 +12,12 @@ namespace graintouch::app {
 /// Makes a folder for outputs, and takes it away again if none arrives. An empty name is no folder.
 class OutputFolder {
 public:
-  explicit OutputFolder(const std::filesystem::path& name) : name_(name) {
+  OutputFolder(const std::filesystem::path& name, bool makes_it) : name_(name) {
     if (name == "-" || name.string().find('*') != std::string::npos) {
       throw Error(fmt::format("{}: the output is a folder, and needs a plain name", name.string()));
+    }
+    if (!makes_it) {
+      return;
     }
     std::error_code error;
     for (auto missing = name; missing.has_relative_path() && !exists(missing, error);

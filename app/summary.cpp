@@ -65,7 +65,7 @@ Json rows_as_json(const Table& table) {
   return rows;
 }
 
-Summary::Summary(const Frame& frame, double gap) {
+Summary::Summary(const Frame& frame, std::size_t grains, double gap) {
   const Source& source = frame.source;
   add("file", source.file, fmt::format("{} ({})", source.file, source.format));
   record("format", source.format);
@@ -94,7 +94,7 @@ Summary::Summary(const Frame& frame, double gap) {
   if (gap > 0) {
     add("gap", gap);
   }
-  add("grains", frame.size());
+  add("grains", grains);
 }
 
 void Summary::add_box(const Frame& frame) {

@@ -13,7 +13,7 @@ class Summary {
 public:
   Summary() = default;
   /// Starts with what was read, and how.
-  Summary(const Frame& frame, double gap);
+  Summary(const Frame& frame, std::size_t grains, double gap);
 
   /// Adds a line of text and a JSON key. An empty `text` shows the value.
   void add(const std::string& key, const Json& value, const std::string& text = "");

@@ -15,9 +15,11 @@ from analysis_speed import areas, commands
 from harness import ROOT, Bench, Row, print_table, require_agreement
 from hostile_clouds import HOSTILE
 from lammps_peer import TUNED, time_lammps
+from mpi_speed import ghosts, ranks
 from packing_speed import packing
 from python_speed import python, python_peers
 from solver_speed import evolution, solver, solver_memory
+from survey import survey
 
 
 def peers(bench: Bench) -> Iterator[Row]:
@@ -129,6 +131,9 @@ def main() -> None:
             solver_memory,
             evolution,
             packing,
+            ranks,
+            ghosts,
+            survey,
         )
     }
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)

@@ -1,13 +1,6 @@
 #pragma once
 
-#include <vector>
-
-#include "graintouch/contacts.hpp"
-
-struct Cloud {
-  std::vector<graintouch::Vec3> centers;
-  std::vector<double> radii;
-};
+#include "cloud.hpp"
 
 /// Each replaces `pairs` with the contacts of an open box, index build included.
 void nanoflann_search(const Cloud& cloud, std::vector<graintouch::Pair>& pairs);

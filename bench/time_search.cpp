@@ -23,18 +23,6 @@ struct Settings {
   graintouch::Outputs outputs;
 };
 
-Cloud read_rows(const std::string& path) {
-  std::ifstream file(path, std::ios::binary | std::ios::ate);
-  const auto count = static_cast<std::size_t>(file.tellg()) / (4 * sizeof(double));
-  file.seekg(0);
-  Cloud cloud{std::vector<graintouch::Vec3>(count), std::vector<double>(count)};
-  for (std::size_t grain = 0; grain < count; ++grain) {
-    file.read(reinterpret_cast<char*>(&cloud.centers[grain]), sizeof(graintouch::Vec3));
-    file.read(reinterpret_cast<char*>(&cloud.radii[grain]), sizeof(double));
-  }
-  return cloud;
-}
-
 double status_bytes(const std::string& key) {
   std::ifstream status("/proc/self/status");
   for (std::string word; word != key && status >> word;) {

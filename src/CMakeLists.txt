@@ -10,16 +10,26 @@ target_link_libraries(graintouch PRIVATE hwy::hwy fmt::fmt FastFloat::fast_float
   ZLIB::ZLIB pugixml::pugixml tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)
 
 if(GRAINTOUCH_CUDA)
-  find_package(CUDAToolkit 12 REQUIRED)
   file(GLOB kernels CONFIGURE_DEPENDS search/cuda/*.cu)
   target_sources(graintouch PRIVATE ${kernels})
   target_link_libraries(graintouch PRIVATE CUDA::cudart_static)
   set_target_properties(graintouch PROPERTIES CUDA_STANDARD 20 CUDA_RUNTIME_LIBRARY None)
-  set(cuda_flags --fmad=false -Xcompiler=-ffp-contract=off --extended-lambda
+  # CMake before 3.25.2 does not pass the standard on to nvcc.
+  set(cuda_flags $<$<VERSION_LESS:${CMAKE_VERSION},3.25.2>:-std=c++20>
+    --fmad=false -Xcompiler=-ffp-contract=off --extended-lambda
     --expt-relaxed-constexpr -lineinfo)
   target_compile_options(graintouch PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
 else()
   target_sources(graintouch PRIVATE search/cuda/absent.cpp)
+endif()
+
+if(GRAINTOUCH_MPI)
+  file(GLOB sources CONFIGURE_DEPENDS mpi/*.cpp)
+  add_library(graintouch_mpi STATIC ${sources})
+  add_library(graintouch::mpi ALIAS graintouch_mpi)
+  graintouch_configure(graintouch_mpi)
+  target_include_directories(graintouch_mpi PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(graintouch_mpi PUBLIC graintouch PRIVATE MPI::MPI_CXX fmt::fmt)
 endif()
 
 include(report/page.cmake)

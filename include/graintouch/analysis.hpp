@@ -31,6 +31,12 @@ struct Census {
   /// In grains, and 0 if there is no agglomerate.
   std::int64_t largest_agglomerate = 0;
 
+  /// Counts one more group.
+  void include(std::int64_t grains) {
+    ++(grains > 1 ? agglomerates : lone_grains);
+    largest_agglomerate = grains > 1 && grains > largest_agglomerate ? grains : largest_agglomerate;
+  }
+
   bool operator==(const Census&) const = default;
 };
 
@@ -100,7 +106,7 @@ struct Agglomerate {
 
 /// A link whose loss would split an agglomerate.
 struct FragileLink {
-  /// The ids of its grains. `j` is in the lighter piece.
+  /// The ids of its grains. `j` is in the lighter piece, or of equal pieces the greater id.
   std::int64_t i = 0;
   std::int64_t j = 0;
   std::int32_t agglomerate = 0;
@@ -133,7 +139,7 @@ struct Analysis {
   GrainResults grains;
   /// From the most grains to the fewest.
   Array<Agglomerate> agglomerates;
-  /// From the most mass at stake to the least.
+  /// From the most mass at stake to the least, and then by `j` and `i`.
   Array<FragileLink> fragile_links;
   Array<SweepStep> gap_sweep;
 };

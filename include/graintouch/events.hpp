@@ -23,9 +23,14 @@ public:
   /// The parts of all merges and then of all splits since the last call, by whole and by part.
   std::vector<Event> next(const Cloud& cloud, const Analysis& analysis);
 
+  struct Member {
+    std::int64_t id;
+    std::int32_t agglomerate;
+  };
+
 private:
-  /// The last frame's ids in order, each with its agglomerate.
-  std::vector<std::pair<std::int64_t, std::int32_t>> members_;
+  /// The last frame's grains, in the order of their ids.
+  std::vector<Member> members_;
 };
 
 /// How many wholes these events have of one kind.

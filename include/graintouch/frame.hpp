@@ -41,6 +41,8 @@ struct Frame {
   Array<double> masses;
   /// How far the file's rounding can have moved each grain's surface. See `ReadOptions::slack`.
   Array<double> slack;
+  /// Each grain's row in the file, if only a part of them was read.
+  Array<std::int64_t> rows;
   /// Its cell is zero if the file has no box.
   Box box;
   std::optional<std::int64_t> timestep;

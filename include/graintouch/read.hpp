@@ -27,6 +27,10 @@ struct ReadOptions {
   /// Fill `Frame::slack`, which agglomerates and audits need. Reading is quicker without it.
   bool slack = true;
   int threads = 0;
+  /// Keep only this one of so many shares of each frame's rows, and fill `Frame::rows`. What needs
+  /// all rows is then left undone: `types`, `box`, `periodic` and `sort_by_id`.
+  int part = 0;
+  int parts = 1;
 };
 
 /// The flags for letters such as "xy", or for "none". It is empty for any other text.

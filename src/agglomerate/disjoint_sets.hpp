@@ -13,6 +13,15 @@ public:
     census_.lone_grains = static_cast<std::int64_t>(nodes);
   }
 
+  /// Each node stands for so many grains.
+  explicit DisjointSets(const Array<std::int32_t>& sizes) {
+    parents_.reserve(sizes.size());
+    for (const std::int32_t size : sizes) {
+      parents_.push_back(-size);
+      census_.include(size);
+    }
+  }
+
   std::int32_t root(std::int32_t node) {
     while (parents_[node] >= 0) {
       const std::int32_t parent = parents_[node];

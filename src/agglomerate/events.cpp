@@ -1,19 +1,11 @@
-#include "graintouch/events.hpp"
+#include "agglomerate/survivors.hpp"
 
 #include <algorithm>
 
 #include <fmt/core.h>
 
 namespace graintouch {
-namespace {
-
-using Member = std::pair<std::int64_t, std::int32_t>;
-
-/// A grain that both frames have, and its agglomerate in each.
-struct Survivor {
-  std::int64_t id;
-  std::array<std::int32_t, 2> agglomerates;
-};
+namespace agglomerate {
 
 std::vector<Member> members_of(const Cloud& cloud, const Analysis& analysis) {
   if (analysis.grains.agglomerate.size() != cloud.size()) {
@@ -23,12 +15,12 @@ std::vector<Member> members_of(const Cloud& cloud, const Analysis& analysis) {
   for (std::size_t grain = 0; grain < cloud.size(); ++grain) {
     members[grain] = {cloud.id(grain), analysis.grains.agglomerate[grain]};
   }
-  if (!std::ranges::is_sorted(members)) {
-    std::ranges::sort(members);
+  if (!std::ranges::is_sorted(members, {}, &Member::id)) {
+    std::ranges::sort(members, {}, &Member::id);
   }
-  if (const auto twin = std::ranges::adjacent_find(members, {}, &Member::first);
+  if (const auto twin = std::ranges::adjacent_find(members, {}, &Member::id);
       twin != members.end()) {
-    throw Error(fmt::format("the id {} is on more than one grain", twin->first));
+    throw Error(fmt::format("the id {} is on more than one grain", twin->id));
   }
   return members;
 }
@@ -37,15 +29,14 @@ std::vector<Survivor> survivors_of(std::span<const Member> before, std::span<con
   std::vector<Survivor> survivors;
   auto old = before.begin();
   for (const auto& [id, agglomerate] : after) {
-    old = std::find_if(old, before.end(), [id = id](const Member& one) { return one.first >= id; });
-    if (old != before.end() && old->first == id && std::max(old->second, agglomerate) >= 0) {
-      survivors.push_back({id, {old->second, agglomerate}});
+    old = std::find_if(old, before.end(), [id = id](const Member& one) { return one.id >= id; });
+    if (old != before.end() && old->id == id && std::max(old->agglomerate, agglomerate) >= 0) {
+      survivors.push_back({id, {old->agglomerate, agglomerate}});
     }
   }
   return survivors;
 }
 
-/// The survivors are in the order of their ids. A merge is a split seen backwards.
 void add_events(std::span<const Survivor> survivors, Event::Kind kind, std::vector<Event>& events) {
   struct Whole {
     std::int64_t first_id = 0;
@@ -53,48 +44,49 @@ void add_events(std::span<const Survivor> survivors, Event::Kind kind, std::vect
     std::int32_t first_part = 0;
     bool divided = false;
   };
-  const int whole_side = kind == Event::Kind::merge ? 1 : 0;
+  const int side = whole_side(kind);
   std::vector<Whole> wholes;
-  for (const auto& [id, agglomerates] : survivors) {
-    if (const std::int32_t index = agglomerates[whole_side]; index >= 0) {
+  for (const auto& [id, agglomerates, grains] : survivors) {
+    if (const std::int32_t index = agglomerates[side]; index >= 0) {
       wholes.resize(std::max<std::size_t>(wholes.size(), index + 1));
       Whole& whole = wholes[index];
-      const std::int32_t part = agglomerates[1 - whole_side];
-      if (whole.grains++ == 0) {
-        whole = {id, 1, part, false};
+      const std::int32_t part = agglomerates[1 - side];
+      if (whole.grains == 0) {
+        whole = {id, grains, part, false};
       } else {
+        whole.grains += grains;
         whole.divided |= part < 0 || part != whole.first_part;
       }
     }
   }
-  std::vector<std::tuple<std::int32_t, std::int32_t, std::int64_t>> moved;
-  for (const auto& [id, agglomerates] : survivors) {
-    if (const std::int32_t index = agglomerates[whole_side]; index >= 0 && wholes[index].divided) {
-      moved.emplace_back(index, agglomerates[1 - whole_side], id);
+  std::vector<std::tuple<std::int32_t, std::int32_t, std::int64_t, std::int64_t>> moved;
+  for (const auto& [id, agglomerates, grains] : survivors) {
+    if (const std::int32_t index = agglomerates[side]; index >= 0 && wholes[index].divided) {
+      moved.emplace_back(index, agglomerates[1 - side], id, grains);
     }
   }
   std::ranges::sort(moved);
   std::pair<std::int32_t, std::int32_t> last{-1, -1};
-  for (const auto& [index, part, id] : moved) {
+  for (const auto& [index, part, id, grains] : moved) {
     if (part < 0 || last != std::pair(index, part)) {
       events.push_back({kind, wholes[index].first_id, wholes[index].grains, id, 0});
     }
-    ++events.back().part_grains;
+    events.back().part_grains += grains;
     last = {index, part};
   }
 }
 
-} // namespace
+} // namespace agglomerate
 
 std::vector<Event> EventTracker::next(const Cloud& cloud, const Analysis& analysis) {
+  using namespace agglomerate;
   std::vector<Member> members = members_of(cloud, analysis);
   const std::vector<Survivor> survivors = survivors_of(members_, members);
   members_ = std::move(members);
   std::vector<Event> events;
   add_events(survivors, Event::Kind::merge, events);
   add_events(survivors, Event::Kind::split, events);
-  std::ranges::sort(events, {},
-                    [](const Event& one) { return std::tie(one.kind, one.whole, one.part); });
+  std::ranges::sort(events, comes_before);
   return events;
 }
 

@@ -7,30 +7,23 @@ namespace {
 /// link is a bridge if nothing below it links back above it.
 class Walk {
 public:
-  Walk(const Network& network, Groups& groups)
-      : network_(network), groups_(groups), turn_of_(network.size(), unseen) {
-    path_.reserve(network.size());
+  Walk(const Graph& graph, Groups& groups)
+      : graph_(graph), groups_(groups), turn_of_(graph.size(), unseen) {
+    path_.reserve(graph.size());
   }
 
   void explore(std::int32_t root) {
-    if (turn_of_[root] != unseen || network_.first_edge[root] == network_.first_edge[root + 1]) {
+    if (turn_of_[root] != unseen || !graph_.owns(root) ||
+        graph_.first_edge[root] == graph_.first_edge[root + 1]) {
       return;
     }
-    group_ = {turns_, 0, {}};
-    const std::size_t first_bridge = groups_.bridges.size();
+    group_ = {turns_, 0, {}, {}};
     for (std::size_t edge = enter(root); edge != no_edge || path_.size() > 1;) {
       edge = edge == no_edge ? leave() : follow(edge);
     }
-    const double mass = path_.back().mass;
+    group_.weight = path_.back().weight;
     path_.clear();
     group_.size = turns_ - group_.first;
-    for (Bridge& bridge : std::span(groups_.bridges).subspan(first_bridge)) {
-      if (const double rest = std::max(0.0, mass - bridge.mass_at_stake);
-          rest < bridge.mass_at_stake) {
-        bridge = {bridge.light, bridge.heavy, group_.size - bridge.grains_at_stake, rest,
-                  bridge.edge};
-      }
-    }
     groups_.groups.push_back(group_);
   }
 
@@ -43,7 +36,7 @@ private:
     std::size_t next_edge;
     std::size_t followed;
     /// Of this node and of all that were reached through it.
-    double mass;
+    Weight weight;
     std::int32_t node;
     /// The earliest turn that those link to, leaving out the link that the walk came by.
     std::int32_t earliest;
@@ -51,10 +44,10 @@ private:
 
   /// Each of the three steps returns the edge to follow next, if there is one.
   std::size_t follow(std::size_t edge) {
-    const std::int32_t node = network_.neighbours[edge];
+    const std::int32_t node = graph_.neighbours[edge];
     path_.back().followed = edge;
     if (!groups_.images.empty()) {
-      groups_.images[node] = groups_.images[path_.back().node] + network_.shifts[edge];
+      groups_.images[node] = groups_.images[path_.back().node] + graph_.shifts[edge];
     }
     return enter(node);
   }
@@ -70,9 +63,9 @@ private:
     std::size_t best = no_edge;
     std::size_t open = 0;
     std::size_t to_parent = 0;
-    network_.each_edge(node, [&](std::size_t edge) {
-      const bool linked = network_.bonds[edge] >= Bond::link;
-      const std::int32_t other = linked ? network_.neighbours[edge] : node;
+    graph_.each_edge(node, [&](std::size_t edge) {
+      const bool linked = graph_.joins(node, edge, Bond::link);
+      const std::int32_t other = linked ? graph_.neighbours[edge] : node;
       const std::int32_t its_turn = turn_of_[other];
       prefetch(other);
       to_parent += other == parent ? 1 : 0;
@@ -82,10 +75,10 @@ private:
       best += (edge - best) & -std::size_t{candidate < lowest};
       lowest = std::min(lowest, candidate);
       if (!groups_.images.empty() && linked && its_turn != unseen) {
-        note_spans(groups_.images[node] + network_.shifts[edge] - groups_.images[other]);
+        note_spans(groups_.images[node] + graph_.shifts[edge] - groups_.images[other]);
       }
     });
-    path_.push_back({open > 1 ? network_.first_edge[node] : no_edge, no_edge, network_.masses[node],
+    path_.push_back({open > 1 ? graph_.first_edge[node] : no_edge, no_edge, graph_.weight_of(node),
                      node, to_parent > 1 ? std::min(earliest, turn_of_[parent]) : earliest});
     return best;
   }
@@ -94,15 +87,15 @@ private:
     const Step step = path_.back();
     path_.pop_back();
     Step& above = path_.back();
-    above.mass += step.mass;
+    above.weight.add(step.weight);
     above.earliest = std::min(above.earliest, step.earliest);
     if (step.earliest == turn_of_[step.node]) {
-      groups_.bridges.push_back(
-          {above.node, step.node, turns_ - step.earliest, step.mass, above.followed});
+      groups_.bridges.push_back({above.node, step.node, step.weight, above.followed});
     }
-    while (above.next_edge != no_edge && above.next_edge < network_.first_edge[above.node + 1]) {
+    while (above.next_edge != no_edge && above.next_edge < graph_.first_edge[above.node + 1]) {
       const std::size_t edge = above.next_edge++;
-      if (turn_of_[network_.neighbours[edge]] == unseen && network_.bonds[edge] >= Bond::link) {
+      if (turn_of_[graph_.neighbours[edge]] == unseen &&
+          graph_.joins(above.node, edge, Bond::link)) {
         return edge;
       }
     }
@@ -111,8 +104,8 @@ private:
 
   /// Each step waits on memory, so all that it may go on to are fetched together.
   void prefetch(std::int32_t node) const {
-    __builtin_prefetch(network_.neighbours.data() + network_.first_edge[node]);
-    __builtin_prefetch(network_.bonds.data() + network_.first_edge[node]);
+    __builtin_prefetch(graph_.neighbours.data() + graph_.first_edge[node]);
+    __builtin_prefetch(graph_.bonds.data() + graph_.first_edge[node]);
   }
 
   void note_spans(const Shift& loop) {
@@ -121,7 +114,7 @@ private:
     }
   }
 
-  const Network& network_;
+  const Graph& graph_;
   Groups& groups_;
   Array<std::int32_t> turn_of_;
   std::int32_t turns_ = 0;
@@ -129,41 +122,64 @@ private:
   Groups::Group group_{};
 };
 
-void list_members(const Network& network, Groups& groups) {
+void list_members(Groups& groups) {
   Array<std::int32_t> next(groups.groups.size());
   std::ranges::transform(groups.groups, next.begin(), &Groups::Group::first);
   groups.members.resize(next.empty() ? 0 : next.back() + groups.groups.back().size);
-  for (std::int32_t node = 0; node < std::ssize(network); ++node) {
+  for (std::int32_t node = 0; node < std::ssize(groups.group_of); ++node) {
     if (const std::int32_t group = groups.group_of[node]; group >= 0) {
       groups.members[next[group]++] = node;
-      if (!groups.images.empty() && groups.groups[group].spanning()) {
-        groups.images[node] =
-            Shift{} - Lattice::cell_at(network.lattice.fractions(network.spheres[node].center));
-      }
     }
   }
 }
 
 } // namespace
 
-Groups::Groups(const Network& network)
-    : group_of(network.size(), -1),
-      images(network.lattice.periodic() ? network.size() : 0, Shift{}) {
+Groups::Groups(const Graph& graph)
+    : group_of(graph.size(), -1), images(graph.periodic ? graph.size() : 0, Shift{}) {
   // Pages that get no rows are never touched.
-  groups.reserve(network.size());
-  bridges.reserve(network.size());
-  Walk walk(network, *this);
-  for (std::size_t node = 0; node < network.size(); ++node) {
+  groups.reserve(graph.size());
+  bridges.reserve(graph.size());
+  Walk walk(graph, *this);
+  for (std::size_t node = 0; node < graph.size(); ++node) {
     walk.explore(static_cast<std::int32_t>(node));
   }
-  list_members(network, *this);
+  list_members(*this);
+}
+
+void Groups::bring_in_spanning(const Network& network) {
+  for (std::size_t node = 0; node < images.size(); ++node) {
+    if (group_of[node] < 0 ? !network.owns(node) : groups[group_of[node]].spanning()) {
+      images[node] =
+          Shift{} - Lattice::cell_at(network.lattice.fractions(network.spheres[node].center));
+    }
+  }
+}
+
+FragileLink fragile_link(std::int64_t upper, std::int64_t lower, const Weight& below,
+                         const Weight& whole, std::int32_t agglomerate, double overlap) {
+  const Weight above = whole.without(below);
+  const double rest = std::max(0.0, above.mass.value());
+  return std::pair(below.mass.value(), upper) < std::pair(rest, lower)
+             ? FragileLink{upper, lower, agglomerate, below.mass.value(), below.grains, overlap}
+             : FragileLink{lower, upper, agglomerate, rest, above.grains, overlap};
+}
+
+void keep_most_fragile(std::size_t count, Array<FragileLink>& links) {
+  const auto before = [](const auto& a, const auto& b) { return is_more_fragile(a, b); };
+  if (count < links.size()) {
+    std::ranges::partial_sort(links, links.begin() + std::ptrdiff_t(count), before);
+    links = {links.begin(), links.begin() + std::ptrdiff_t(count)};
+  } else {
+    std::ranges::sort(links, before);
+  }
 }
 
 DisjointSets join_by(const Network& network, Bond least) {
   DisjointSets sets(network.size());
   for (std::int32_t node = 0; node < std::ssize(network); ++node) {
     network.each_edge(node, [&](std::size_t edge) {
-      if (network.neighbours[edge] < node && network.bonds[edge] >= least) {
+      if (network.neighbours[edge] < node && network.joins(node, edge, least)) {
         sets.join(node, network.neighbours[edge]);
       }
     });

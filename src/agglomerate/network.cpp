@@ -30,20 +30,6 @@ void check_lengths(const Cloud& cloud) {
   }
 }
 
-double slack_of(const Cloud& cloud, std::size_t grain) {
-  if (!cloud.slack.empty()) {
-    return cloud.slack[grain];
-  }
-  return Rounding::binary(length(cloud.centers[grain]) + cloud.radii[grain], cloud.epsilon);
-}
-
-double mass_of(const Cloud& cloud, std::size_t grain) {
-  if (!cloud.masses.empty()) {
-    return cloud.masses[grain];
-  }
-  return sphere_volume(cloud.radii[grain]) * (cloud.densities.empty() ? 1 : cloud.densities[grain]);
-}
-
 void check_grain(const Cloud& cloud, std::size_t grain) {
   if (cloud.radii[grain] > max_radius || sum_of_magnitudes(cloud.centers[grain]) > max_radius) {
     throw Error(fmt::format("grain {} has a length beyond {}", cloud.id(grain), max_radius));
@@ -144,32 +130,6 @@ Array<Bond> judge_pairs(const Contacts& nearby, Network& network) {
   return bonds;
 }
 
-void list_edges(const Contacts& nearby, const Array<Bond>& bonds, Network& network) {
-  const std::size_t edges = 2 * nearby.pairs.size();
-  const bool periodic = network.lattice.periodic();
-  require_room(edges, sizeof(std::int32_t) + sizeof(Bond) + (periodic ? sizeof(Shift) : 0),
-               "neighbours");
-  std::partial_sum(network.first_edge.begin(), network.first_edge.end(),
-                   network.first_edge.begin());
-  network.neighbours.resize(edges);
-  network.bonds.resize(edges);
-  network.shifts.resize(periodic ? edges : 0);
-  std::size_t* const first_edge = network.first_edge.data();
-  std::int32_t* const neighbours = network.neighbours.data();
-  for (std::size_t row = 0; row < nearby.pairs.size(); ++row) {
-    const auto [i, j] = nearby.pairs[row];
-    const std::size_t forth = --first_edge[i];
-    const std::size_t back = --first_edge[j];
-    neighbours[forth] = j;
-    neighbours[back] = i;
-    network.bonds[forth] = network.bonds[back] = bonds[row];
-    if (periodic) {
-      network.shifts[forth] = nearby.shifts[row];
-      network.shifts[back] = Shift{} - nearby.shifts[row];
-    }
-  }
-}
-
 double longest_neck(const Cloud& cloud) {
   if (cloud.necks == nullptr) {
     return 0;
@@ -208,6 +168,43 @@ void link_necks(const Contacts& necks, Network& network) {
 
 } // namespace
 
+double slack_of(const Cloud& cloud, std::size_t grain) {
+  if (!cloud.slack.empty()) {
+    return cloud.slack[grain];
+  }
+  return Rounding::binary(length(cloud.centers[grain]) + cloud.radii[grain], cloud.epsilon);
+}
+
+double mass_of(const Cloud& cloud, std::size_t grain) {
+  if (!cloud.masses.empty()) {
+    return cloud.masses[grain];
+  }
+  return sphere_volume(cloud.radii[grain]) * (cloud.densities.empty() ? 1 : cloud.densities[grain]);
+}
+
+void Graph::list_edges(const Contacts& pairs, const Array<Bond>& pair_bonds, bool with_shifts) {
+  const std::size_t edges = 2 * pairs.pairs.size();
+  periodic = with_shifts;
+  require_room(edges, sizeof(std::int32_t) + sizeof(Bond) + (periodic ? sizeof(Shift) : 0),
+               "neighbours");
+  std::partial_sum(first_edge.begin(), first_edge.end(), first_edge.begin());
+  neighbours.resize(edges);
+  bonds.resize(edges);
+  shifts.resize(periodic ? edges : 0);
+  for (std::size_t row = 0; row < pairs.pairs.size(); ++row) {
+    const auto [i, j] = pairs.pairs[row];
+    const std::size_t forth = --first_edge[i];
+    const std::size_t back = --first_edge[j];
+    neighbours[forth] = j;
+    neighbours[back] = i;
+    bonds[forth] = bonds[back] = pair_bonds[row];
+    if (periodic) {
+      shifts[forth] = pairs.shifts[row];
+      shifts[back] = Shift{} - pairs.shifts[row];
+    }
+  }
+}
+
 Network::Network(const Cloud& cloud, double gap, double reach, int threads, Device device)
     : lattice(cloud.box), gap(gap), threads(resolve_threads(threads)) {
   search::check_distance("gap", gap);
@@ -215,7 +212,7 @@ Network::Network(const Cloud& cloud, double gap, double reach, int threads, Devi
       find_nearby(cloud, std::max({gap, reach, longest_neck(cloud)}), this->threads, device);
   number_nodes(cloud.size(), nearby.pairs, *this);
   gather_grains(cloud, *this);
-  list_edges(nearby, judge_pairs(nearby, *this), *this);
+  list_edges(nearby, judge_pairs(nearby, *this), lattice.periodic());
   if (cloud.necks != nullptr) {
     link_necks(*cloud.necks, *this);
   }

@@ -25,18 +25,25 @@ struct Bin {
 
 /// Narrows each percentile down by histograms over the numbers' bits, which keep their order. A
 /// sort would take longer than the search.
-void select(std::span<const double> diameters, std::span<const Wanted> wanted) {
-  const auto [low, high] = std::ranges::minmax(diameters);
+void select(std::span<const double> diameters, double count, Pool& pool,
+            std::span<const Wanted> wanted) {
+  double low = std::numeric_limits<double>::max();
+  double high = 0;
+  for (const double diameter : diameters) {
+    low = std::min(low, diameter);
+    high = std::max(high, diameter);
+  }
+  pool.widen(low, high);
   if (low == high) {
     for (const Wanted& one : wanted) {
       *one.result = low;
     }
     return;
   }
-  const auto above_low = [low = low](double diameter) {
+  const auto above_low = [low](double diameter) {
     return std::bit_cast<std::uint64_t>(diameter) - std::bit_cast<std::uint64_t>(low);
   };
-  const int bits = std::min(11, static_cast<int>(std::bit_width(diameters.size())));
+  const int bits = std::min(11, static_cast<int>(std::bit_width(std::size_t(count))));
   const int dropped = std::max(0, static_cast<int>(std::bit_width(above_low(high))) - bits);
   std::vector<Bin> bins((above_low(high) >> dropped) + 1);
   for (const double diameter : diameters) {
@@ -44,6 +51,7 @@ void select(std::span<const double> diameters, std::span<const Wanted> wanted) {
     bin.count += 1;
     bin.cubes += diameter * diameter * diameter;
   }
+  pool.sum({reinterpret_cast<double*>(bins.data()), 2 * bins.size()});
   std::vector<double> inside;
   for (Wanted one : wanted) {
     const auto weight = [&](std::size_t bin) {
@@ -56,13 +64,13 @@ void select(std::span<const double> diameters, std::span<const Wanted> wanted) {
     inside.clear();
     std::ranges::copy_if(diameters, std::back_inserter(inside),
                          [&](double diameter) { return above_low(diameter) >> dropped == bin; });
-    select(inside, {&one, 1});
+    select(inside, bins[bin].count, pool, {&one, 1});
   }
 }
 
 } // namespace
 
-void describe_sizes(std::span<double> diameters, Statistics& statistics) {
+void describe_sizes(std::span<double> diameters, Pool& pool, Statistics& statistics) {
   Sum squares;
   Sum cubes;
   Sum fourths;
@@ -73,13 +81,16 @@ void describe_sizes(std::span<double> diameters, Statistics& statistics) {
     cubes += square * diameter;
     fourths += square * square;
   }
-  statistics.d32 = ratio(cubes.value(), squares.value());
-  statistics.d43 = ratio(fourths.value(), cubes.value());
+  std::array moments{double(diameters.size()), squares.value(), cubes.value(), fourths.value()};
+  pool.sum(moments);
+  const auto [count, second, third, fourth] = moments;
+  statistics.d32 = ratio(third, second);
+  statistics.d43 = ratio(fourth, third);
   std::vector<Wanted> wanted;
   for (const bool by_volume : {false, true}) {
     Percentiles& found = by_volume ? statistics.by_volume : statistics.by_number;
     found = {undefined, undefined, undefined};
-    const double total = by_volume ? cubes.value() : static_cast<double>(diameters.size());
+    const double total = by_volume ? third : count;
     if (total > 0) {
       wanted.insert(wanted.end(), {{by_volume, total / 10, &found.d10},
                                    {by_volume, total / 2, &found.d50},
@@ -87,12 +98,12 @@ void describe_sizes(std::span<double> diameters, Statistics& statistics) {
     }
   }
   if (!wanted.empty()) {
-    select(diameters, wanted);
+    select(diameters, count, pool, wanted);
   }
 }
 
 /// The grain count is exact and the radius scatters, so the radius is regressed on the count.
-std::optional<FractalFit> fit_fractal(std::span<const Agglomerate> agglomerates) {
+std::optional<FractalFit> fit_fractal(std::span<const Agglomerate> agglomerates, Pool& pool) {
   constexpr std::int64_t least_grains = 5;
   constexpr double least_points = 10;
   constexpr double least_size_ratio = 5;
@@ -106,8 +117,12 @@ std::optional<FractalFit> fit_fractal(std::span<const Agglomerate> agglomerates)
                         std::log(one.radius_of_gyration / one.geometric_mean_radius)});
     }
   }
-  const auto count = static_cast<double>(points.size());
-  if (count < least_points || points.front()[0] - points.back()[0] < std::log(least_size_ratio)) {
+  auto count = static_cast<double>(points.size());
+  double fewest = points.empty() ? std::numeric_limits<double>::max() : points.back()[0];
+  double most = points.empty() ? 0 : points.front()[0];
+  pool.sum_each(count);
+  pool.widen(fewest, most);
+  if (count < least_points || most - fewest < std::log(least_size_ratio)) {
     return std::nullopt;
   }
   double mean_x = 0;
@@ -116,6 +131,7 @@ std::optional<FractalFit> fit_fractal(std::span<const Agglomerate> agglomerates)
     mean_x += x / count;
     mean_y += y / count;
   }
+  pool.sum_each(mean_x, mean_y);
   double xx = 0;
   double xy = 0;
   double yy = 0;
@@ -124,13 +140,14 @@ std::optional<FractalFit> fit_fractal(std::span<const Agglomerate> agglomerates)
     xy += (x - mean_x) * (y - mean_y);
     yy += (y - mean_y) * (y - mean_y);
   }
+  pool.sum_each(xx, xy, yy);
   if (xy <= 0 || xy * xy < least_explained_variance * xx * yy) {
     return std::nullopt;
   }
   const double dimension = xx / xy;
   const double slope_error = std::sqrt(std::max(0.0, yy - xy * xy / xx) / (count - 2) / xx);
   return FractalFit{dimension, slope_error * dimension * dimension,
-                    std::exp(mean_x - dimension * mean_y), std::ssize(points)};
+                    std::exp(mean_x - dimension * mean_y), std::int64_t(count)};
 }
 
 } // namespace graintouch::agglomerate

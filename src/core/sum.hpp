@@ -16,6 +16,12 @@ public:
     return *this;
   }
 
+  /// Adds another sum's terms, or with a `sign` of -1 takes them away.
+  void add(const Sum& other, double sign = 1) {
+    *this += sign * other.sum_;
+    error_ += sign * other.error_;
+  }
+
   [[nodiscard]] double value() const { return sum_ + error_; }
 
 private:

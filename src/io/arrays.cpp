@@ -54,7 +54,7 @@ void store(Field field, double value, std::size_t grain, Draft::Target target, D
     why = "an id or type must be a whole number, and not huge";
   }
   if (why != nullptr) {
-    refuse("grain {} has {} for '{}', but {}", grain, value,
+    refuse("grain {} has {} for '{}', but {}", draft.rows_seen + grain, value,
            excerpt(draft.columns.names[draft.columns.column_of(field)]), why);
   }
   if (field == Field::id) {

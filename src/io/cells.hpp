@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "core/pool.hpp"
 #include "graintouch/write.hpp"
 #include "io/output_file.hpp"
 
@@ -36,8 +37,13 @@ std::string as_one_word(std::string text);
 
 void write_csv(OutputFile& out, std::vector<Cells> table, std::size_t rows, int threads,
                bool header = true);
-void write_lammps_dump(OutputFile& out, const Frame& frame, std::vector<Cells> table, int threads);
-void write_xyz(OutputFile& out, const Frame& frame, std::vector<Cells> table, int threads);
+void write_lammps_dump(OutputFile& out, const Frame& frame, const WholeFrame& whole,
+                       std::vector<Cells> table, int threads);
+void write_xyz(OutputFile& out, const Frame& frame, const WholeFrame& whole,
+               std::vector<Cells> table, int threads);
+
+/// The frame of which the pool holds the other parts.
+WholeFrame whole_of(const Frame& frame, Pool& pool);
 
 /// `points` become vertices, or else lines of two points each. `data` belongs to those.
 void write_vtp(OutputFile& out, const Array<Vec3>& points, bool lines,

@@ -71,11 +71,6 @@ std::vector<std::uint32_t> order_by_id(const Array<std::int64_t>& ids) {
   if (std::ranges::adjacent_find(ids, std::greater_equal()) == ids.end()) {
     return {};
   }
-  const auto refuse_repeat = [](std::int64_t id) {
-    refuse("the id {} is on more than one grain of the frame that ends here. If the rows are from "
-           "several moments, split them; if the column is no id, leave it out with --columns",
-           id);
-  };
   const auto [low, high] = std::ranges::minmax(ids);
   const auto rank = [low = low](std::int64_t id) { return std::uint64_t(id) - std::uint64_t(low); };
   std::vector<std::uint32_t> order;
@@ -84,7 +79,7 @@ std::vector<std::uint32_t> order_by_id(const Array<std::int64_t>& ids) {
     order.assign(rank(high) + 1, vacant);
     for (std::uint32_t row = 0; row < ids.size(); ++row) {
       if (std::exchange(order[rank(ids[row])], row) != vacant) {
-        refuse_repeat(ids[row]);
+        refuse_repeated_id(ids[row]);
       }
     }
     std::erase(order, vacant);
@@ -98,7 +93,7 @@ std::vector<std::uint32_t> order_by_id(const Array<std::int64_t>& ids) {
   std::ranges::sort(sorted);
   for (const auto& [id, row] : sorted) {
     if (!order.empty() && ids[order.back()] == id) {
-      refuse_repeat(id);
+      refuse_repeated_id(id);
     }
     order.push_back(row);
   }
@@ -115,7 +110,20 @@ void keep_rows(const std::vector<std::uint32_t>& rows, Frame& frame) {
   });
 }
 
-void settle_box(const ReadOptions& options, Frame& frame) {
+bool is_flat(const Frame& frame, Pool& pool) {
+  double low = std::numeric_limits<double>::infinity();
+  double high = -low;
+  for (std::size_t grain = 0; grain < frame.size() && !(low < high); ++grain) {
+    low = std::min(low, frame.centers[grain][2]);
+    high = std::max(high, frame.centers[grain][2]);
+  }
+  std::size_t grains = frame.size();
+  pool.sum_each(grains);
+  pool.widen(low, high);
+  return grains > 1 && low == high;
+}
+
+void settle_box(const ReadOptions& options, Pool& pool, Frame& frame) {
   if (options.box) {
     frame.box.origin = options.box->origin;
     frame.box.cell = options.box->cell;
@@ -125,16 +133,13 @@ void settle_box(const ReadOptions& options, Frame& frame) {
     if (frame.box.any_periodic() && !frame.has_box()) {
       throw Problem("the file has no box, so --periodic needs --box", Problem::whole_file);
     }
-  } else if (frame.box.periodic[2] && frame.size() > 1 &&
-             std::ranges::all_of(frame.centers, [&](const Vec3& center) {
-               return center[2] == frame.centers[0][2];
-             })) {
+  } else if (frame.box.periodic[2] && is_flat(frame, pool)) {
     frame.box.periodic[2] = false;
     frame.source.notes.emplace_back("all z are equal, so z was taken as open");
   }
 }
 
-void select_types(const std::vector<std::string>& wanted, Frame& frame) {
+void select_types(const std::vector<std::string>& wanted, Pool& pool, Frame& frame) {
   if (frame.types.size() != frame.size()) {
     throw Problem("--types needs a type column, and there is none", Problem::whole_file);
   }
@@ -153,14 +158,58 @@ void select_types(const std::vector<std::string>& wanted, Frame& frame) {
       kept.push_back(grain);
     }
   }
-  frame.source.notes.push_back(fmt::format("kept {} of {} grains, of type {}", kept.size(),
-                                           frame.size(), fmt::join(wanted, " or ")));
+  std::array counts{kept.size(), frame.size()};
+  pool.sum_each(counts[0], counts[1]);
+  frame.source.notes.push_back(fmt::format("kept {} of {} grains, of type {}", counts[0], counts[1],
+                                           fmt::join(wanted, " or ")));
   keep_rows(kept, frame);
 }
 
 } // namespace
 
+void refuse_repeated_id(std::int64_t id) {
+  refuse("the id {} is on more than one grain of the frame that ends here. If the rows are from "
+         "several moments, split them; if the column is no id, leave it out with --columns",
+         id);
+}
+
+void settle_whole_frame(const ReadOptions& options, Pool& pool, Frame& frame) {
+  settle_box(options, pool, frame);
+  if (!options.types.empty()) {
+    select_types(options.types, pool, frame);
+  }
+}
+
+void Draft::thin() {
+  if (options.parts == 1) {
+    rows_seen = frame.size();
+    return;
+  }
+  const std::size_t first = frame.rows.size();
+  const std::size_t held = frame.size();
+  std::vector<std::size_t> kept;
+  for (std::size_t at = first; at < held; ++at) {
+    if (keeps(rows_seen + at - first, at)) {
+      kept.push_back(at);
+    }
+  }
+  each_array(frame, [&](auto& array) {
+    if (array.size() == held) {
+      std::ranges::transform(kept, array.data() + first, [&](auto at) { return array[at]; });
+      array.resize(first + kept.size());
+    }
+  });
+  for (const std::size_t at : kept) {
+    frame.rows.push_back(std::int64_t(rows_seen + at - first));
+  }
+  rows_seen += held - first;
+}
+
 Draft::Draft(Frame& frame, const ReadOptions& options) : frame(frame), options(options) {
+  keeps = [&options](std::size_t row, std::size_t /*at*/) {
+    constexpr std::size_t stretch = 64;
+    return int(row / stretch % options.parts) == options.part;
+  };
   each_array(frame, [](auto& array) { array.clear(); });
   frame.type_names.clear();
   frame.box = {};
@@ -238,17 +287,22 @@ void Draft::finish() {
   frame.source.size_is_diameter = columns.size_is_diameter;
   frame.source.unit = columns.unit;
   frame.source.has_ids = columns.has(Field::id);
+  thin();
   convert_geometry(*this);
+  if (options.parts > 1) {
+    if (!columns.has(Field::id)) {
+      frame.ids = frame.rows;
+    }
+    return;
+  }
   if (!columns.has(Field::id)) {
     frame.ids.resize(frame.size());
     std::iota(frame.ids.begin(), frame.ids.end(), 0);
   } else if (const auto order = order_by_id(frame.ids); options.sort_by_id && !order.empty()) {
     keep_rows(order, frame);
   }
-  settle_box(options, frame);
-  if (!options.types.empty()) {
-    select_types(options.types, frame);
-  }
+  Pool alone;
+  settle_whole_frame(options, alone, frame);
 }
 
 } // namespace graintouch::io

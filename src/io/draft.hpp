@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <span>
 
+#include "core/pool.hpp"
 #include "graintouch/read.hpp"
 #include "io/columns.hpp"
 #include "io/text.hpp"
@@ -23,6 +25,15 @@ struct Draft {
   std::array<double, 4> epsilons{0x1p-52, 0x1p-52, 0x1p-52, 0x1p-52};
   /// The centres are in units of the cell's edges.
   bool fractional = false;
+
+  /// How many of the file's rows `thin` has been through.
+  std::size_t rows_seen = 0;
+  /// If the frame is read in parts, whether it keeps a row of the file, which it holds `at` a
+  /// place.
+  std::function<bool(std::size_t row, std::size_t at)> keeps;
+
+  /// Drops those of the newest rows that belong to other parts.
+  void thin();
 
   /// Sizes the arrays that the columns fill.
   void resize(std::size_t rows);
@@ -51,17 +62,27 @@ inline const char* objection(Field field, double value) {
                               : "a position must be finite";
 }
 
-/// Calls `visit` on each array that has one value a grain or none.
-template <class Visit> void each_array(Frame& frame, const Visit& visit) {
-  visit(frame.centers);
-  visit(frame.radii);
-  visit(frame.ids);
-  visit(frame.types);
-  visit(frame.velocities);
-  visit(frame.angular_velocities);
-  visit(frame.densities);
-  visit(frame.masses);
-  visit(frame.slack);
+/// Calls `visit` with each member of `Frame` that has one value a grain or none.
+template <class Visit> void each_member(const Visit& visit) {
+  visit(&Frame::centers);
+  visit(&Frame::radii);
+  visit(&Frame::ids);
+  visit(&Frame::types);
+  visit(&Frame::velocities);
+  visit(&Frame::angular_velocities);
+  visit(&Frame::densities);
+  visit(&Frame::masses);
+  visit(&Frame::slack);
+  visit(&Frame::rows);
 }
+
+template <class Visit> void each_array(Frame& frame, const Visit& visit) {
+  each_member([&](auto member) { visit(frame.*member); });
+}
+
+/// Settles the box and keeps the chosen types. The pool holds the frame's other parts.
+void settle_whole_frame(const ReadOptions& options, Pool& pool, Frame& frame);
+
+[[noreturn]] void refuse_repeated_id(std::int64_t id);
 
 } // namespace graintouch::io

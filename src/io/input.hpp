@@ -47,6 +47,8 @@ public:
   };
   /// Whether going back to a mark is possible and cheap.
   [[nodiscard]] bool can_return() const;
+  /// The size of such a file.
+  [[nodiscard]] std::uint64_t size() const { return *file_->plain_size(); }
   [[nodiscard]] Mark mark() const { return {offset_ + begin_, lines_}; }
   void return_to(const Mark& mark);
 

@@ -97,7 +97,12 @@ void take_velocities(Input& input, Draft& draft) {
   }
   section.columns.names.resize(width);
   section.columns.fields.resize(width, Field::none);
-  read_counted_rows(input, frame.size(), is_section, &section);
+  Array<std::int64_t> own_ids = draft.options.parts > 1 ? frame.ids : Array<std::int64_t>();
+  std::ranges::sort(own_ids);
+  section.keeps = [&](std::size_t /*row*/, std::size_t at) {
+    return std::ranges::binary_search(own_ids, rows.ids[at]);
+  };
+  read_counted_rows(input, draft.rows_seen, is_section, &section);
   if (frame.ids.empty()) {
     return;
   }

@@ -14,12 +14,35 @@ std::string_view value_of(std::string_view header, std::string_view key, std::st
   return trim(header.substr(0, header.find_first_of(stops)));
 }
 
+/// Reads only the draft's own rows, from each of some stretches that hold all `rows`. It leaves
+/// their count in `rows`.
+std::string take_part(Input& input, std::size_t start, std::size_t stretches, std::size_t row_bytes,
+                      std::size_t& rows, Draft& draft) {
+  if (input.size() != start + stretches * rows * row_bytes) {
+    refuse("the file does not hold the {} grains of its header. It is cut short or damaged", rows);
+  }
+  const std::size_t first = rows * draft.options.part / draft.options.parts;
+  const std::size_t count = rows * (draft.options.part + 1) / draft.options.parts - first;
+  std::string bytes;
+  for (std::size_t stretch = 0; stretch < stretches; ++stretch) {
+    input.return_to({start + (stretch * rows + first) * row_bytes, 0});
+    bytes += input.peek(count * row_bytes).substr(0, count * row_bytes);
+  }
+  rows = count;
+  draft.rows_seen = first;
+  draft.keeps = [](std::size_t /*row*/, std::size_t /*at*/) { return true; };
+  return bytes;
+}
+
 } // namespace
 
 bool is_npy(std::string_view head) { return head.starts_with(magic); }
 
 void read_npy(Input& input, Draft* draft) {
-  const std::string_view file = input.take_all();
+  constexpr std::size_t longest_head = 1U << 16;
+  const bool in_parts = draft->options.parts > 1 && input.can_return();
+  const std::string head(input.peek(longest_head).substr(0, longest_head));
+  const std::string_view file = in_parts ? std::string_view(head) : input.take_all();
   constexpr std::size_t length_at = magic.size() + 2;
   if (file.size() < length_at + 4) {
     refuse("the file is cut short in its header");
@@ -42,13 +65,17 @@ void read_npy(Input& input, Draft* draft) {
     refuse("the array has {} columns; transpose it, so that each row is a grain", width);
   }
   draft->columns = choose_unnamed_columns(width, draft->options.columns, draft->frame.source);
-  const StoredNumbers numbers{{'f', type[3] == '8' ? 8U : 4U},
-                              file.substr(length_at + length_bytes + header.size()),
-                              false,
-                              type[1] == '>'};
-  add_grains_from(
-      {{"data", width, [&] { return numbers; }, value_of(header, "fortran_order", ",}") == "True"}},
-      checked_count(sizes[0]), *draft);
+  const std::size_t start = length_at + length_bytes + header.size();
+  const bool by_column = value_of(header, "fortran_order", ",}") == "True";
+  StoredNumbers numbers{{'f', type[3] == '8' ? 8U : 4U}, file.substr(start), false, type[1] == '>'};
+  std::size_t count = checked_count(sizes[0]);
+  std::string own;
+  if (in_parts) {
+    const std::size_t stretches = by_column ? width : 1;
+    own = take_part(input, start, stretches, width / stretches * numbers.type.bytes, count, *draft);
+    numbers.data = own;
+  }
+  add_grains_from({{"data", width, [&] { return numbers; }, by_column}}, count, *draft);
 }
 
 } // namespace graintouch::io

@@ -74,15 +74,17 @@ void read_rows(Input& input, RowSyntax syntax, std::size_t most, Draft& draft) {
   Frame& frame = draft.frame;
   const RowRules rules = rules_from(most == 0 ? "" : input.peek_filled_line(), syntax, draft);
   std::map<std::string, std::int32_t, std::less<>> type_numbers;
-  for (std::size_t rows = 0; rows < most && !input.peek_lines().empty();) {
-    std::vector<Piece> pieces = take_pieces(input, std::min(most - rows, max_lines_at_once), rows);
+  for (std::size_t rows = 0; draft.rows_seen < most && !input.peek_lines().empty();
+       rows = frame.size()) {
+    std::vector<Piece> pieces =
+        take_pieces(input, std::min(most - draft.rows_seen, max_lines_at_once), rows);
     draft.resize(pieces.back().first_row + pieces.back().lines);
     parallel_for(draft.options.threads, pieces.size(), [&](std::size_t piece, int /*worker*/) {
       parse_piece(rules, draft, pieces[piece]);
     });
     for (const Piece& piece : pieces) {
       each_array(frame, [&](auto& array) { // Closes the holes that blank lines left.
-        if (!array.empty() && piece.first_row != rows) {
+        if (array.size() == frame.size() && piece.first_row != rows) {
           std::copy(array.data() + piece.first_row, array.data() + piece.first_row + piece.rows,
                     array.data() + rows);
         }
@@ -99,6 +101,7 @@ void read_rows(Input& input, RowSyntax syntax, std::size_t most, Draft& draft) {
       rows += piece.rows;
     }
     draft.resize(rows);
+    draft.thin();
   }
 }
 
@@ -139,7 +142,7 @@ void read_counted_rows(Input& input, std::size_t count, const EndsRows& ends_row
       rows = pass_rows(input, count, nullptr);
     } else {
       read_rows(input, {}, count, *draft);
-      rows = draft->frame.size();
+      rows = draft->rows_seen;
     }
   } catch (const BadRow& bad) {
     if (ends_rows(trim(bad.text))) {

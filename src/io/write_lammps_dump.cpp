@@ -6,19 +6,6 @@
 namespace graintouch::io {
 namespace {
 
-/// The format needs a box, so grains that have none get the one that holds them.
-Box box_around(const Frame& frame) {
-  Vec3 low = frame.centers.empty() ? Vec3{} : frame.centers[0];
-  Vec3 high = low;
-  for (std::size_t grain = 0; grain < frame.size(); ++grain) {
-    for (int axis = 0; axis < 3; ++axis) {
-      low[axis] = std::min(low[axis], frame.centers[grain][axis] - frame.radii[grain]);
-      high[axis] = std::max(high[axis], frame.centers[grain][axis] + frame.radii[grain]);
-    }
-  }
-  return Box::orthogonal(low, high, {});
-}
-
 std::string box_item(const Box& box) {
   const auto& [a, b, c] = box.cell;
   const auto [x, y, z] = box.origin;
@@ -40,16 +27,37 @@ std::string box_item(const Box& box) {
 
 } // namespace
 
-void write_lammps_dump(OutputFile& out, const Frame& frame, std::vector<Cells> table, int threads) {
+WholeFrame whole_of(const Frame& frame, Pool& pool) {
+  WholeFrame whole{frame.size()};
+  pool.sum_each(whole.grains);
+  for (int axis = 0; axis < 3 && whole.grains > 0 && !frame.has_box(); ++axis) {
+    double low = std::numeric_limits<double>::infinity();
+    double high = -low;
+    for (std::size_t grain = 0; grain < std::min(frame.size(), frame.centers.size()); ++grain) {
+      low = std::min(low, frame.centers[grain][axis] - frame.radii[grain]);
+      high = std::max(high, frame.centers[grain][axis] + frame.radii[grain]);
+    }
+    pool.widen(low, high);
+    whole.low[axis] = low;
+    whole.high[axis] = high;
+  }
+  return whole;
+}
+
+void write_lammps_dump(OutputFile& out, const Frame& frame, const WholeFrame& whole,
+                       std::vector<Cells> table, int threads) {
   for (Cells& cells : table) {
     std::ranges::transform(cells.words, cells.words.begin(), as_one_word);
     cells.name = cells.name == "angular_velocity" ? "omega" : cells.name;
   }
-  out.write(fmt::format("{}ITEM: TIMESTEP\n{}\nITEM: NUMBER OF ATOMS\n{}\n{}ITEM: ATOMS {}\n",
-                        frame.time ? fmt::format("ITEM: TIME\n{}\n", *frame.time) : "",
-                        frame.timestep.value_or(frame.source.frame), frame.size(),
-                        box_item(frame.has_box() ? frame.box : box_around(frame)),
-                        fmt::join(column_names(table), " ")));
+  if (whole.written == 0) {
+    out.write(fmt::format(
+        "{}ITEM: TIMESTEP\n{}\nITEM: NUMBER OF ATOMS\n{}\n{}ITEM: ATOMS {}\n",
+        frame.time ? fmt::format("ITEM: TIME\n{}\n", *frame.time) : "",
+        frame.timestep.value_or(frame.source.frame), whole.grains,
+        box_item(frame.has_box() ? frame.box : Box::orthogonal(whole.low, whole.high, {})),
+        fmt::join(column_names(table), " ")));
+  }
   write_rows(out, table, frame.size(), ' ', threads);
 }
 

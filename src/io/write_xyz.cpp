@@ -3,7 +3,8 @@
 
 namespace graintouch::io {
 
-void write_xyz(OutputFile& out, const Frame& frame, std::vector<Cells> table, int threads) {
+void write_xyz(OutputFile& out, const Frame& frame, const WholeFrame& whole,
+               std::vector<Cells> table, int threads) {
   std::vector<std::string> properties;
   for (Cells& cells : table) {
     std::ranges::transform(cells.words, cells.words.begin(), as_one_word);
@@ -24,7 +25,9 @@ void write_xyz(OutputFile& out, const Frame& frame, std::vector<Cells> table, in
   }
   settings += frame.time ? fmt::format(" Time={}", *frame.time) : "";
   settings += frame.timestep ? fmt::format(" Timestep={}", *frame.timestep) : "";
-  out.write(fmt::format("{}\n{}\n", frame.size(), settings));
+  if (whole.written == 0) {
+    out.write(fmt::format("{}\n{}\n", whole.grains, settings));
+  }
   write_rows(out, table, frame.size(), ' ', threads);
 }
 

@@ -110,16 +110,31 @@ Writer& Writer::operator=(Writer&&) noexcept = default;
 Writer::~Writer() = default;
 
 void Writer::add_grains(const Frame& frame, const Table& results) {
+  Pool alone;
+  WholeFrame whole =
+      state_->format == Format::dump ? io::whole_of(frame, alone) : WholeFrame{frame.size()};
+  add_grains(frame, results, whole);
+}
+
+void Writer::add_grains(const Frame& batch, const Table& results, WholeFrame& whole) {
   State& state = *state_;
-  state.start_frame();
-  std::vector<Cells> table = grain_table(frame, results);
+  const WholeFrame before = whole;
+  if (std::exchange(whole.written, whole.written + batch.size()) == 0) {
+    state.start_frame();
+  }
+  std::vector<Cells> table = grain_table(batch, results);
   switch (state.format) {
-  case Format::csv: return io::write_csv(state.out, table, frame.size(), state.threads);
-  case Format::dump: return io::write_lammps_dump(state.out, frame, table, state.threads);
-  case Format::xyz: return io::write_xyz(state.out, frame, table, state.threads);
+  case Format::csv:
+    return io::write_csv(state.out, table, batch.size(), state.threads, before.written == 0);
+  case Format::dump: return io::write_lammps_dump(state.out, batch, before, table, state.threads);
+  case Format::xyz: return io::write_xyz(state.out, batch, before, table, state.threads);
   case Format::vtp:
+    if (batch.size() != whole.grains) {
+      throw Error(
+          fmt::format("{}: a .vtp file cannot be written in parts; use .dump or .xyz", state.name));
+    }
     std::erase_if(table, [](const Cells& cells) { return cells.name == "position"; });
-    return io::write_vtp(state.out, frame.centers, false, table);
+    return io::write_vtp(state.out, batch.centers, false, table);
   case Format::html:
     throw Error(fmt::format("{}: grains are written as .csv, .dump, .xyz or .vtp", state.name));
   }

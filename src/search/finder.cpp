@@ -5,31 +5,11 @@
 #include "core/parallel.hpp"
 #include "search/candidates.hpp"
 #include "search/cuda/ferry.hpp"
-#include "search/sort_contacts.hpp"
+#include "search/rows.hpp"
 
 namespace graintouch {
-namespace {
 
 using search::Query;
-
-void measure_overlaps(const Query& query, const Contacts& contacts, Array<double>& overlaps) {
-  resize_discarding(overlaps, contacts.pairs.size());
-  parallel_ranges(query.threads, contacts.pairs.size(), 8192, [&](auto begin, auto end) {
-    const Query input = query;
-    for (std::size_t row = begin; row < end; ++row) {
-      for (const std::int32_t grain : contacts.pairs[std::min(row + 32, end - 1)]) {
-        input.prefetch(grain);
-      }
-      const auto [i, j] = contacts.pairs[row];
-      const bool shifted = !contacts.shifts.empty() && !is_zero(contacts.shifts[row]);
-      const Vec3 offset = shifted ? input.lattice.offset(contacts.shifts[row]) : Vec3{};
-      overlaps[row] = overlap(separation(input.centers[i], input.centers[j], offset),
-                              input.radii[i], input.radii[j]);
-    }
-  });
-}
-
-} // namespace
 
 struct ContactFinder::State {
   int threads = 0;
@@ -45,30 +25,15 @@ struct ContactFinder::State {
       ++searches;
       return ferry->find(query, outputs, found);
     }
-    const bool with_shifts = query.lattice.periodic() && (outputs.shifts || outputs.overlaps);
-    query.with_shifts = with_shifts;
-    const std::size_t row_bytes =
-        sizeof(Pair) + (with_shifts || outputs.shifts ? sizeof(Shift) : 0);
-    const std::size_t bytes_per_row =
-        row_bytes + (outputs.sorted ? row_bytes : 0) + (outputs.overlaps ? sizeof(double) : 0);
-    found.overlaps.clear();
+    query.with_shifts = query.lattice.periodic() && (outputs.shifts || outputs.overlaps);
+    const std::size_t bytes_per_row = search::bytes_per_row(query, outputs);
     if (skin > 0) {
       searches += candidates.find(searcher, query, skin, bytes_per_row, found) ? 1 : 0;
     } else {
       searcher.find(query, bytes_per_row, found);
       ++searches;
     }
-    if (outputs.sorted) {
-      search::sort_contacts(found, query.size(), query.threads);
-    }
-    if (outputs.overlaps) {
-      measure_overlaps(query, found, found.overlaps);
-    }
-    if (!outputs.shifts) {
-      found.shifts.clear();
-    } else if (!with_shifts) {
-      found.shifts.assign(found.pairs.size(), Shift{});
-    }
+    search::finish_rows(query, query.size(), outputs, found);
   }
 };
 
@@ -126,7 +91,7 @@ Array<double> overlaps(const Contacts& contacts, Centers centers, Radii radii, c
   }
   require_room(contacts.pairs.size(), sizeof(double), "overlaps");
   Array<double> result;
-  measure_overlaps(query, contacts, result);
+  search::measure_overlaps(query, contacts, result);
   return result;
 }
 

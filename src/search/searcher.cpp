@@ -124,6 +124,10 @@ void Searcher::find(const Query& query, std::size_t bytes_per_row, Contacts& res
   with_tree(query, [&] { collect(query, bytes_per_row, result); });
 }
 
+void Searcher::index(const Query& query) {
+  with_tree(query, [] {});
+}
+
 Array<std::int32_t> Searcher::order(std::size_t grains) const {
   Array<std::int32_t> order;
   order.reserve(grains);

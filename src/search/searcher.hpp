@@ -15,6 +15,9 @@ public:
 
   std::uint64_t count(const Query& query);
 
+  /// Only builds the tree.
+  void index(const Query& query);
+
   /// The tree of the last search.
   [[nodiscard]] const Tree& tree() const { return tree_; }
 

@@ -14,6 +14,7 @@ from helpers import REFERENCE, ROOT
 CONTACTS = "0 touches 1, shift 0, overlap 0.25\n0 touches 2, shift -1, overlap 0.25\n"
 FORTRAN = "1 touches 2, shift 0, overlap 0.25\n1 touches 3, shift -1, overlap 0.25\n"
 FORTRAN += "pairs within a gap, from separate arrays: 2\nrefused: grain 0"
+MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "-n", "2"]
 SYSTEM_LIBRARIES = {"libc", "libm", "libz", "libgcc_s", "libstdc++"}
 
 
@@ -42,14 +43,22 @@ def test_find_package(prefix, language):
     assert call("build/example").startswith(FORTRAN if language == "fortran" else CONTACTS)
 
 
+def test_find_package_with_mpi(prefix):
+    build(shutil.copytree(ROOT / "examples/mpi", "source"), f"-DCMAKE_PREFIX_PATH={prefix}")
+    lines = call(*MPIRUN, "build/example").splitlines()
+    assert sorted(lines) == ["rank 0: 0 touches 1", "rank 0: 1 touches 2", "rank 1: 2 touches 3"]
+    assert "1,539" in call(*MPIRUN, prefix / "bin/graintouch", "contacts", REFERENCE)
+
+
 def test_the_install_has_the_command_and_passes_on_no_dependency(prefix):
     assert json.loads(call(prefix / "bin/graintouch", "demo", "--json"))["contacts"] == 1539
     for file in prefix.glob("lib*/cmake/graintouch/*"):
-        assert not any(name in file.read_text() for name in ("INTERFACE_LINK", str(ROOT)))
+        text = file.read_text().replace('INTERFACE_LINK_LIBRARIES "graintouch::graintouch"', "")
+        assert not any(name in text for name in ("INTERFACE_LINK", str(ROOT)))
 
 
 def test_add_subdirectory():
-    build(ROOT / "examples/subdirectory")
+    build(ROOT / "examples/subdirectory", "-DCMAKE_BUILD_TYPE=Release")
     assert call("build/example").startswith(CONTACTS)
     assert call("build/fortran_example").startswith(FORTRAN)
 
@@ -66,6 +75,8 @@ def test_a_wheel_in_a_clean_environment():
     built = json.loads(call(ROOT / "build/graintouch", "demo", "--json"))["instruction_set"]
     assert call("clean/bin/python", "-I", "-c", job, REFERENCE).split() == ["1539", "262", built]
     assert json.loads(call("clean/bin/graintouch", "demo", "--json"))["instruction_set"] == built
+    refused = subprocess.run([*MPIRUN, "clean/bin/graintouch", "demo"], capture_output=True)
+    assert (refused.returncode, refused.stdout, refused.stderr.count(b"has no MPI")) == (2, b"", 1)
 
     (module,) = Path("clean").glob("lib/*/site-packages/graintouch/_core.*.so")
     assert module.with_name("py.typed").exists()

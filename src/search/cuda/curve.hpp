@@ -1,6 +1,8 @@
 // The order that groups grains into leaves on the GPU. A poor order costs time, and never a pair.
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
 #include <span>
 
 #include "core/vec3.hpp"

@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.25)
+project(example LANGUAGES CXX)
+
+find_package(graintouch 0.1 REQUIRED)
+find_package(MPI REQUIRED)
+add_executable(example example.cpp)
+target_link_libraries(example PRIVATE graintouch::mpi MPI::MPI_CXX)

@@ -1,0 +1,25 @@
+// A search's tree as an index of where its grains are.
+#pragma once
+
+#include <functional>
+
+#include "search/tree.hpp"
+
+namespace graintouch::search {
+
+/// Holds the centres of some grains, as brought into the box, and their largest radius. It is in
+/// the caller's unit, and errs on the large side.
+using Region = Bounds<double>;
+
+Region region_of_all(const Query& query, const Tree& tree);
+Region region_of_block(const Query& query, const Tree& tree, std::size_t block);
+
+/// Visits the grains of a block, except those in a region that `wanted` turns down.
+void each_grain_in(const Query& query, const Tree& tree, std::size_t block,
+                   const std::function<bool(const Region&)>& wanted,
+                   const std::function<void(std::int32_t)>& visit);
+
+/// False only if no point of `a` is within `reach` of any periodic image of a point of `b`.
+bool may_reach(const Region& a, const Region& b, double reach, const Lattice& lattice);
+
+} // namespace graintouch::search
