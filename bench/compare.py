@@ -18,6 +18,7 @@ from lammps_peer import TUNED, time_lammps
 from mpi_speed import ghosts, ranks
 from packing_speed import packing
 from python_speed import python, python_peers
+from report_speed import report
 from solver_speed import evolution, solver, solver_memory
 from survey import survey
 
@@ -127,6 +128,7 @@ def main() -> None:
             commands,
             python,
             python_peers,
+            report,
             solver,
             solver_memory,
             evolution,

@@ -102,11 +102,19 @@ def survey(bench: Bench) -> Iterator[Row]:
                     native[figures["call"], size, recipe.__name__] = figures["ms"]
             shutil.rmtree(folder)
 
-    more = ["Time a grain at 10x", "Bytes a grain", "C++ at 100", "Python / C++", "Over a yardstick"]
+    more = [
+        "Time a grain at 10x",
+        "Bytes a grain",
+        "C++ at 100",
+        "Python / C++",
+        "Over a yardstick",
+    ]
     yield ["Call", *(f"{size:,}" for size in sizes), *more]
     for call, runs in python.items():
         worst = [
-            max((runs[key] for key in runs if key[0] == size), key=lambda run: run["ms"], default={})
+            max(
+                (runs[key] for key in runs if key[0] == size), key=lambda run: run["ms"], default={}
+            )
             for size in sizes
         ]
         middle, largest = runs[base, "packed"], worst[3]

@@ -52,7 +52,11 @@ def searches(frame: gt.Frame) -> Iterator[Entry]:
     grains = frame.centers, frame.radii, frame.box
     tree = "cKDTree", partial(scipy_groups.find_pairs, *grains[:2])
     yield "find_contacts", partial(gt.find_contacts, *grains), tree
-    yield "sorted, with overlaps", partial(gt.find_contacts, *grains, sorted=True, overlaps=True), tree
+    yield (
+        "sorted, with overlaps",
+        partial(gt.find_contacts, *grains, sorted=True, overlaps=True),
+        tree,
+    )
     yield "count_contacts", partial(gt.count_contacts, *grains), tree
     for name, skin in ("finder", 0.0), ("finder with a skin", 0.1):
         find = partial(gt.ContactFinder(skin=skin).find, *grains)
@@ -96,7 +100,11 @@ def files(frame: gt.Frame) -> Iterator[Entry]:
         yield f"read {name}", partial(gt.read, name), copying_file(name)
     packing = "zlib", lambda: zlib.compress(Path("a.csv").read_bytes(), 1)
     yield "write a.csv.gz", partial(gt.write, "a.csv.gz", frame), packing
-    yield "read a.csv.gz", partial(gt.read, "a.csv.gz"), ("pandas", partial(pandas.read_csv, "a.csv.gz"))
+    yield (
+        "read a.csv.gz",
+        partial(gt.read, "a.csv.gz"),
+        ("pandas", partial(pandas.read_csv, "a.csv.gz")),
+    )
     np.save("a.npy", np.column_stack([frame.centers, frame.radii]))
     yield "read a.npy", partial(gt.read, "a.npy"), ("numpy.load", partial(np.load, "a.npy"))
 

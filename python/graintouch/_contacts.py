@@ -141,7 +141,13 @@ def find_contacts(
 
 
 def count_contacts(
-    centers: ArrayLike, radii: ArrayLike, box: BoxLike = None, gap: float = 0.0, threads: int = 0, *, device: DeviceName = None
+    centers: ArrayLike,
+    radii: ArrayLike,
+    box: BoxLike = None,
+    gap: float = 0.0,
+    threads: int = 0,
+    *,
+    device: DeviceName = None,
 ) -> int:
     """The number of pairs that `find_contacts` gives, without storing them.
 
@@ -150,7 +156,9 @@ def count_contacts(
     """
     if is_on_gpu(centers):
         return _core.GpuFinder().count(*gpu_grains(centers, radii, device), numbers_of(box), gap)
-    return _core.count(*as_grains(centers, radii), numbers_of(box), gap, threads, device_named(device))
+    return _core.count(
+        *as_grains(centers, radii), numbers_of(box), gap, threads, device_named(device)
+    )
 
 
 class ContactFinder:

@@ -66,7 +66,9 @@ def find(
     overlaps: bool | None,
     /,
 ) -> Found: ...
-def count(centers: _Reals, radii: _Reals, box: _Box, gap: float, threads: int, device: Device, /) -> int: ...
+def count(
+    centers: _Reals, radii: _Reals, box: _Box, gap: float, threads: int, device: Device, /
+) -> int: ...
 
 class Cloud:
     def __init__(
@@ -131,7 +133,13 @@ class EventTracker:
     def next(self, cloud: Cloud, agglomerates: _Wholes, /) -> list[Column]: ...
 
 def analyze(
-    cloud: Cloud, gap: float, oxide_shell: float, sweep: float | None, threads: int, device: Device, /
+    cloud: Cloud,
+    gap: float,
+    oxide_shell: float,
+    sweep: float | None,
+    threads: int,
+    device: Device,
+    /,
 ) -> tuple[list[Column], ...]: ...
 
 class AuditOptions:

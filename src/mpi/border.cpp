@@ -67,7 +67,7 @@ private:
     return may_reach(a, b, a.radius() + b.radius() + query_.gap, query_.lattice);
   }
 
-  /// Each rank gets the blocks that may touch its own.
+  /// Each rank gets the outlines of the blocks that may touch its own.
   Mail<Region> swap_regions() {
     const Introduction own{search::region_of_all(query_, tree_), query_.lattice.box(), query_.gap};
     const std::vector<Introduction> all = team_.all(own);
@@ -75,11 +75,17 @@ private:
       throw Error(fmt::format("rank {} has another box or gap than rank 0", team_.rank()));
     }
     Parcels<Region> parcels(team_.size());
+    std::vector<std::vector<Region>> outlines(blocks_.size());
     for (int rank = 0; rank < team_.size(); ++rank) {
       if (rank != team_.rank() && may_touch(own.region, all[rank].region)) {
-        std::ranges::copy_if(blocks_, std::back_inserter(parcels[rank]), [&](const Region& block) {
-          return may_touch(block, all[rank].region);
-        });
+        for (std::size_t block = 0; block < blocks_.size(); ++block) {
+          if (may_touch(blocks_[block], all[rank].region)) {
+            if (outlines[block].empty()) {
+              outlines[block] = search::outline_of_block(query_, tree_, block);
+            }
+            std::ranges::copy(outlines[block], std::back_inserter(parcels[rank]));
+          }
+        }
       }
     }
     return team_.send(parcels);

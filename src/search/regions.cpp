@@ -22,10 +22,10 @@ Region region_of(const Query& query, const Precision& precision, const Bounds<do
   return region;
 }
 
-template <class Real>
-void descend(const Query& query, const Tree& tree, std::size_t lane,
-             const std::function<bool(const Region&)>& wanted,
-             const std::function<void(std::int32_t)>& visit) {
+/// `visit` takes a grain's position in the input, and its stored numbers.
+template <class Real, class Wanted, class Visit>
+void descend(const Query& query, const Tree& tree, std::size_t lane, const Wanted& wanted,
+             const Visit& visit) {
   const Node<Real>& node = as<Node<Real>>(tree.node_bytes)[lane / node_width];
   Bounds<double> stored;
   stored.high[3] = node.radius[lane % node_width];
@@ -43,11 +43,42 @@ void descend(const Query& query, const Tree& tree, std::size_t lane,
     }
     return;
   }
+  const auto& [center, radius] = as<Leaf<Real>>(tree.leaf_bytes)[child];
   for (std::size_t at = 0; at < leaf_width; ++at) {
-    if (!std::isnan(as<Leaf<Real>>(tree.leaf_bytes)[child].radius[at])) {
-      visit(std::int32_t(tree.ids[child * leaf_width + at] & ~wrapped_flag));
+    if (!std::isnan(radius[at])) {
+      const Record<double> grain{center[0][at], center[1][at], center[2][at], radius[at]};
+      visit(std::int32_t(tree.ids[child * leaf_width + at] & ~wrapped_flag),
+            Bounds<double>{grain, grain});
     }
   }
+}
+
+template <class Wanted, class Visit>
+void descend_block(const Query& query, const Tree& tree, std::size_t block, const Wanted& wanted,
+                   const Visit& visit) {
+  tree.precision.floats ? descend<float>(query, tree, block, wanted, visit)
+                        : descend<double>(query, tree, block, wanted, visit);
+}
+
+/// A third of a region's longest half-edge. A shorter gap holds few grains.
+double wide_gap(const Region& region) { return std::ranges::max(region.half_extents()) / 3; }
+
+/// Joins pieces into one region, or into one on each side of a wide gap.
+void join(std::span<Region> pieces, int splits_left, std::vector<Region>& joined) {
+  Region whole;
+  std::ranges::for_each(pieces, [&](const Region& piece) { whole.include(piece); });
+  const Vec3 halves = whole.half_extents();
+  const auto axis = std::ranges::max_element(halves) - halves.begin();
+  std::ranges::sort(pieces, {}, [&](const Region& piece) { return piece.low[axis]; });
+  double end = pieces[0].high[axis];
+  for (std::size_t at = 1; at < pieces.size() && splits_left > 0; ++at) {
+    if (pieces[at].low[axis] / 2 - end / 2 > wide_gap(whole)) {
+      join(pieces.first(at), splits_left - 1, joined);
+      return join(pieces.subspan(at), splits_left - 1, joined);
+    }
+    end = std::max(end, pieces[at].high[axis]);
+  }
+  joined.push_back(whole);
 }
 
 } // namespace
@@ -63,7 +94,28 @@ Region region_of_block(const Query& query, const Tree& tree, std::size_t block) 
 void each_grain_in(const Query& query, const Tree& tree, std::size_t block,
                    const std::function<bool(const Region&)>& wanted,
                    const std::function<void(std::int32_t)>& visit) {
-  (tree.precision.floats ? descend<float> : descend<double>)(query, tree, block, wanted, visit);
+  descend_block(query, tree, block, wanted,
+                [&](std::int32_t grain, const Bounds<double>& /*stored*/) { visit(grain); });
+}
+
+std::vector<Region> outline_of_block(const Query& query, const Tree& tree, std::size_t block) {
+  const double gap = wide_gap(region_of_block(query, tree, block));
+  std::vector<Region> pieces, joined;
+  const auto may_hide_a_gap = [&](const Region& region) {
+    const bool is_long = std::ranges::max(region.half_extents()) > gap;
+    if (!is_long) {
+      pieces.push_back(region);
+    }
+    return is_long;
+  };
+  descend_block(query, tree, block, may_hide_a_gap,
+                [&](std::int32_t /*grain*/, const Bounds<double>& stored) {
+                  pieces.push_back(region_of(query, tree.precision, stored));
+                });
+  if (!pieces.empty()) {
+    join(pieces, 4, joined);
+  }
+  return joined;
 }
 
 bool may_reach(const Region& a, const Region& b, double reach, const Lattice& lattice) {

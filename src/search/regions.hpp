@@ -14,6 +14,10 @@ using Region = Bounds<double>;
 Region region_of_all(const Query& query, const Tree& tree);
 Region region_of_block(const Query& query, const Tree& tree, std::size_t block);
 
+/// A few regions that hold a block's grains. Those that have strayed far from the rest, as over a
+/// periodic face, get regions of their own.
+std::vector<Region> outline_of_block(const Query& query, const Tree& tree, std::size_t block);
+
 /// Visits the grains of a block, except those in a region that `wanted` turns down.
 void each_grain_in(const Query& query, const Tree& tree, std::size_t block,
                    const std::function<bool(const Region&)>& wanted,

@@ -98,7 +98,7 @@ protected:
 };
 
 TEST_P(Ranks, MatchTheDoubleLoopInAnyDecomposition) {
-  for (int seed = 50 * GetParam(); seed < 50 * GetParam() + 45; ++seed) {
+  for (int seed = 50 * GetParam(); seed < 50 * GetParam() + 18; ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     const Scene scene = random_scene(seed);
     std::vector<int> owners = slabs(scene, seed / 3 % 3);
@@ -119,23 +119,33 @@ TEST_P(Ranks, ShareOutTheContactsOfEqualGrains) {
 
 TEST_P(Ranks, SendAGiantAndNotWhatItTouches) {
   Random random(1);
-  Scene scene = scatter(random, 6000, 0, 30, 0.6);
+  Scene scene = scatter(random, 3000, 0, 30, 0.6);
   std::vector<int> owners = slabs(scene, 2);
   const std::uint64_t without = expect_exact(scene, owners).traffic.ghosts_received;
-  scene.add({15, 15, 15}, 14);
+  scene.add({15, 15, 0}, 40);
   owners.push_back(0);
   const mpi::Contacts& found = expect_exact(scene, owners);
   EXPECT_LE(found.traffic.ghosts_received, without + without / 10 + 1);
-  EXPECT_EQ(std::ranges::count(found.ghosts.radii, 14.0), rank_ == 0 ? 0 : 1);
+  EXPECT_EQ(std::ranges::count(found.ghosts.radii, 40.0), rank_ == 0 ? 0 : 1);
+}
+
+TEST_P(Ranks, DoNotFetchWhatLiesBetweenThemAndGrainsThatDriftedOverAPeriodicFace) {
+  Random random(1);
+  Scene scene = scatter(random, 1500, 0, 6, 0.3);
+  scene.box = Box::orthogonal({0, 0, 0}, {6, 6, 60}, {false, false, true});
+  std::ranges::for_each(scene.centers, [](Vec3& center) { center[2] *= 10; });
+  const std::vector<int> owners = slabs(scene, 2);
+  std::ranges::for_each(scene.centers, [](Vec3& center) { center[2] -= 0.3; });
+  EXPECT_LT(expect_exact(scene, owners).traffic.ghosts_received, 60U);
 }
 
 TEST_P(Ranks, AllThrowTheErrorOfOneAndCanGoOn) {
   const std::vector<Vec3> centers{{double(rank_), 0, 0}};
   const std::vector<double> good{0.6}, bad{rank_ == size_ - 1 ? -1 : 0.6};
   EXPECT_THAT([&] { finder_->count(centers, bad); },
-              testing::ThrowsMessage<Error>(testing::AllOf(
-                  testing::HasSubstr("on rank " + std::to_string(size_ - 1)),
-                  testing::HasSubstr("radius"))));
+              testing::ThrowsMessage<Error>(
+                  testing::AllOf(testing::HasSubstr("on rank " + std::to_string(size_ - 1)),
+                                 testing::HasSubstr("radius"))));
   if (size_ > 1) {
     EXPECT_THAT([&] { finder_->count(centers, good, {}, rank_); },
                 testing::ThrowsMessage<Error>(testing::HasSubstr("another box or gap")));

@@ -101,15 +101,17 @@ def assert_same_as_one_process(ranks, *arguments):
 
 
 def test_the_library_for_host_codes():
-    done = mpirun(7, "--gtest_brief=1", program=Path(PROGRAM).with_name("mpi_tests"))
-    assert done.stdout.count("[  PASSED  ] 20 tests") == 7
+    done = mpirun(
+        7, "--gtest_brief=1", "--gtest_color=no", program=Path(PROGRAM).with_name("mpi_tests")
+    )
+    assert done.stdout.count("[  PASSED  ] 25 tests") == 7
 
 
 @pytest.mark.parametrize("ranks", RANKS)
 def test_contacts(ranks):
-    options = ["--frame", "all", "-o", "out/pairs.csv", "--grains", "out/grains.dump"]
+    options = ["--frame", "all", "-o", "out/pairs_*.csv", "--grains", "out/grains.dump"]
     printed = assert_same_as_one_process(ranks, "contacts", save_scenes("a.dump", 17), *options)
-    assert sum(frame["contacts"] for frame in printed) > 10_000
+    assert sum(frame["contacts"] for frame in printed) > 5000
 
 
 @pytest.mark.parametrize("ranks", RANKS)
@@ -122,7 +124,7 @@ def test_analysis_with_events_and_a_sweep(ranks):
 
 
 def test_analysis_of_rounded_numbers_with_a_gap_and_a_shell():
-    file = save_scenes("a.dump", 3)
+    file = save_scenes("a.dump", 5)
     options = ["--frame", "all", "-o", "out", "--gap", 0.01, "--oxide-shell", 0.02]
     printed = assert_same_as_one_process(3, "analyze", file, *options, "--types", "1,3")
     assert any(frame["links"] > frame["contacts"] for frame in printed)

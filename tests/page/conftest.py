@@ -24,7 +24,9 @@ def show(browser):
         page.on("console", lambda message: troubles.append(message.text))
         page.on("dialog", lambda dialog: troubles.append(dialog.message))
         page.goto(Path(file).resolve().as_uri())
-        page.on("request", lambda request: request.url.startswith("blob") or troubles.append(request))
+        page.on(
+            "request", lambda request: request.url.startswith("blob") or troubles.append(request)
+        )
         if tab:
             page.get_by_role("tab", name=tab).click()
         return page

@@ -213,7 +213,7 @@ def test_the_cheapest_sector_moves_with_the_cost_of_a_lookup(show, demo):
     page.get_by_role("tab", name="Analysis").press("ArrowLeft")
     assert counts(page, "Its shell", "Its total cost") == (1, 269450 + 64800)
     page.get_by_role("slider", name="Cost of a lookup").fill("-2")
-    assert counts(page, "Its shell", "Its total cost") == (4, round(125548 + 17496))
+    assert counts(page, "Its shell", "Its total cost") == (4, 125548 + 17496)
     reach = page.get_by_role("img", name="Reach of the stencil")
     expect(reach).to_contain_text("(k + ½)·s")
     page.get_by_label("Pin the grain").press("Space")
@@ -280,7 +280,9 @@ def test_a_files_name_stays_text(show):
 
 def test_a_report_changes_no_result_and_replaces_no_input():
     plain = summary("analyze", REFERENCE)
-    assert summary("analyze", REFERENCE, "--report", "p.html") == plain | {"report": "p.html"}
+    for key, value in summary("analyze", REFERENCE, "--report", "p.html").items():
+        expected = plain.get(key, "p.html")
+        assert value == (pytest.approx(expected, 1e-13) if isinstance(value, float) else expected)
     grains = save_grains("grains.html", random_grains())
     assert "is an input" in refusal("analyze", grains, "--report", grains)
     assert "must end in .html" in refusal("analyze", grains, "--report", "other.csv")

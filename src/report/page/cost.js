@@ -50,7 +50,7 @@ function costSection(settings) {
 function drawReach({ ratio, shell, stencil }, pinned, width) {
   const swatch = style => svg("rect", { x: 2, y: -6, width: 14, height: 12, ...style });
   const searched = { fill: "#fbe8bf" };
-  const lost = { fill: COLOURS.red, "fill-opacity": 0.45 };
+  const lost = { fill: COLOURS.red, "fill-opacity": 0.25 };
   const dashed = { fill: "none", stroke: COLOURS.ink, "stroke-dasharray": "5 4" };
   const legend = legendOf([
     { name: "Searched", key: swatch(searched) },
@@ -71,9 +71,9 @@ function drawReach({ ratio, shell, stencil }, pinned, width) {
     lines.push(`M${x(at)} 0V${height}M0 ${y(at)}H${width}`);
   }
   const partner = centre + 0.97 * reach / Math.SQRT2;
-  const ball = (at, fill) => [
-    circle(at, reach / 2, { fill, "fill-opacity": 0.45, stroke: COLOURS.blue }),
-    svg("circle", { cx: x(at), cy: y(at), r: 3 })];
+  const ball = (at, colour) => [
+    circle(at, reach / 2, { fill: "none", stroke: colour, "stroke-width": 2.5 }),
+    svg("circle", { cx: x(at), cy: y(at), r: 3.5, fill: colour })];
   return {
     height: legend.height + height + 4,
     shapes: [legend.shapes, svg("svg", { y: legend.height + 4, width, height },
@@ -83,11 +83,11 @@ function drawReach({ ratio, shell, stencil }, pinned, width) {
       svg("path", { d: lines.join(""), stroke: "#b4bcc6", "stroke-width": 0.7 }),
       svg("rect", { x: x(0), y: y(1), width: scale, height: scale, fill: "none",
         stroke: COLOURS.faint, "stroke-width": 1.5 }),
-      ball(partner, "#d5dbe2"), ball(centre, COLOURS.sky), circle(centre, reach, dashed),
+      ball(partner, COLOURS.faint), ball(centre, COLOURS.blue), circle(centre, reach, dashed),
       svg("path", { d: `M${x(centre)} ${y(centre)}H${x(shell + 1)}m-7 -4l7 4l-7 4`, fill: "none",
         stroke: COLOURS.ink, "stroke-width": 1.6 }),
-      svg("text", { x: x(shell + 1) - 6, y: y(centre) + 18, "text-anchor": "end", "font-size": 14 },
-        pinned ? "k·s" : "(k + ½)·s"),
+      svg("text", { x: x(shell + 1) - 6, y: y(centre) + 19, "text-anchor": "end", "font-size": 14,
+        stroke: searched.fill, "stroke-width": 4, "paint-order": "stroke" }, pinned ? "k·s" : "(k + ½)·s"),
       svg("rect", { width, height, fill: "none", stroke: "#c3cad3" }))],
   };
 }
@@ -104,8 +104,8 @@ function reachSection(settings) {
     lesson.textContent = (pinned
       ? "From the corner, the stencil reaches only k·s, and a grain can sit there. A partner on " +
         "the diagonal then has its centre in a corner sector, however large the sectors are."
-      : "From the middle of its sector, the stencil reaches (k + ½)·s, which can make a setting " +
-        "look safe.") + (settings.now.stencil === 19
+      : "From the middle of its sector, the stencil reaches (k\u00a0+\u00a0½)·s, which can make a " +
+        "setting look safe.") + (settings.now.stencil === 19
       ? " The diagram shows the next layer of sectors, whose corners this stencil lacks." : "");
     figure.redraw();
   }

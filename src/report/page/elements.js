@@ -125,8 +125,12 @@ function listing(title, cells, columns, { most = 100, total }) {
     if (typeof source === "function") {
       return [label, source];
     }
-    const { factor, name } = unitFor(extent(rows.map(row => Math.abs(row[source])))[1], unit);
-    return [`${label} (${name})`, row => number(row[source] / factor)];
+    const largest = extent(rows.map(row => Math.abs(row[source])))[1];
+    const { factor, name } = unitFor(largest, unit);
+    const decimals = largest > 0 ? Math.max(0, 3 - Math.floor(Math.log10(largest / factor))) : 0;
+    const aligned = value => Math.abs(value) < 10 ** (1 - decimals) ? number(value, 2)
+      : value.toFixed(decimals).replace("-", "−");
+    return [[label, html("small", {}, ` (${name})`)], row => aligned(row[source] / factor)];
   });
   return captioned(title, null, rows.length === 0 ? remark("There are none.") : [
     html("div", { class: "scroll", tabindex: 0 }, html("table", {},

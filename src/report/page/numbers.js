@@ -21,12 +21,12 @@ function powerOfTen(exponent) {
   return "10" + [...String(exponent)].map(sign => "⁰¹²³⁴⁵⁶⁷⁸⁹"[sign] || "⁻").join("");
 }
 
-function number(value, digits = 4) {
+function number(value, digits = 4, plainBelow = 1e6) {
   if (!Number.isFinite(value)) {
     return "undefined";
   }
   const rounded = Number(value.toPrecision(digits));
-  if (rounded === 0 || (Math.abs(rounded) >= 1e-3 && Math.abs(rounded) < 1e6)) {
+  if (rounded === 0 || (Math.abs(rounded) >= 1e-3 && Math.abs(rounded) < plainBelow)) {
     return rounded.toLocaleString("en-US", { maximumSignificantDigits: digits }).replace("-", "−");
   }
   const [mantissa, exponent] = rounded.toExponential().split("e");

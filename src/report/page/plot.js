@@ -49,7 +49,8 @@ function axisOf(spec, values, from, to, pixelsPerTick) {
   return {
     at: value => Math.round(100 * (from +
       (to - from) * (warp(value) - warp(low)) / (warp(high) - warp(low)))) / 100,
-    ticks: spec.ticks || ticks.map(tick => [tick, number(tick / factor, 7)]),
+    ticks: spec.ticks ||
+      ticks.map(tick => [tick, number(tick / factor, 7, high / factor < 2e5 ? 1e6 : 1e3)]),
     title: name ? `${spec.label} (${name})` : spec.label,
     holds: value => Number.isFinite(value) && (!spec.log || value > 0),
   };
@@ -59,11 +60,17 @@ function strokeOf({ colour, dash, weight = 1.8 }) {
   return { fill: "none", stroke: colour, "stroke-width": weight, "stroke-dasharray": dash };
 }
 
+function widthOf(text) {
+  const pen = document.createElement("canvas").getContext("2d");
+  pen.font = "12px Helvetica, Arial, sans-serif";
+  return pen.measureText(text).width;
+}
+
 /** Rows of keys from the top left corner. An entry may bring its own `key`. */
 function legendOf(entries, left, width) {
   let [x, y] = [left, 10];
   const shapes = entries.map(entry => {
-    const room = 36 + 6.1 * entry.name.length;
+    const room = 40 + widthOf(entry.name);
     [x, y] = x > left && x + room > width + 14 ? [left, y + 17] : [x, y];
     const key = entry.key || (entry.kind === "bars"
       ? svg("rect", { x: 2, y: -5, width: 14, height: 10, fill: entry.colour })
@@ -123,7 +130,7 @@ function plot(title, describe, ...after) {
           label(x.at(at), top + 12 + 14 * row, words, COLOURS.faint)]),
         rings.map(([at, value, words]) => [
           svg("circle", { cx: x.at(at), cy: y.at(value), r: 6, ...strokeOf({ colour: COLOURS.ink }) }),
-          label(x.at(at), y.at(value) - 11, words)]),
+          label(x.at(at) + 3, y.at(value) + 20, words)]),
         line(`M${left} ${top}V${bottom}H${right}`, COLOURS.faint),
         text({ x: (left + right) / 2, y: bottom + 36 }, x.title),
         text({ transform: `translate(12 ${(top + bottom) / 2}) rotate(-90)` }, y.title),

@@ -26,6 +26,8 @@ const SERIES_PLOTS = [
     ["breakup_energy", "Breakup"], ["burning_energy", "Burning"], ["reshaping_energy", "Reshaping"]]],
   ["Ledger: momentum", "Momentum", "kg·m/s", byAxis("momentum_")],
   ["Ledger: angular momentum", "Angular momentum", "kg·m²/s", byAxis("angular_momentum_")],
+  ["Ledger: momentum burnt off", "Momentum", "kg·m/s", byAxis("burnt_momentum_")],
+  ["Ledger: momentum from drag", "Momentum", "kg·m/s", byAxis("drag_momentum_")],
 ];
 
 function seriesView() {

@@ -5,11 +5,11 @@
 
 const SLICE_STYLES = {
   grain: { fill: "#d5dbe2", "fill-opacity": 0.75, stroke: "#7d8896", "stroke-width": 0.7 },
-  chosen: { fill: COLOURS.sky, "fill-opacity": 0.8, stroke: COLOURS.blue, "stroke-width": 1.5 },
+  chosen: { fill: COLOURS.sky, "fill-opacity": 0.45, stroke: COLOURS.blue, "stroke-width": 1.5 },
   found: { stroke: COLOURS.ink, "stroke-width": 1 },
-  missed: { stroke: COLOURS.red, "stroke-width": 3, "stroke-linecap": "round" },
+  missed: { stroke: COLOURS.red, "stroke-width": 2.4, "stroke-linecap": "round" },
   elsewhere: { stroke: COLOURS.red, "stroke-width": 1.2, "stroke-dasharray": "2 2" },
-  stencil: { fill: COLOURS.orange, "fill-opacity": 0.22 },
+  stencil: { fill: COLOURS.orange, "fill-opacity": 0.16, stroke: "#b36b00", "stroke-width": 1.5 },
 };
 
 /** Rectangles of sectors, in sectors from the home one. They overlap where more layers are taken. */
@@ -28,7 +28,7 @@ function sliceView(survey, current) {
   const depths = extent(survey.grains.z);
   const widest = Math.max(4 * radii[radii.length - 1], ...["x", "y"].map(axis =>
     extent(survey.grains[axis]).reduce((low, high) => high - low)));
-  const state = { half: Math.min(widest, 22 * halfSlab || widest), turn: -1 };
+  const state = { half: Math.min(widest, 16 * halfSlab || widest), turn: -1 };
   const moved = (point, by) => point.map((value, axis) => value + by[axis]);
   const centreOn = row => Object.assign(state,
     { chosen: grains[row], centre: grains[row].at, depth: grains[row].z });
@@ -52,14 +52,13 @@ function sliceView(survey, current) {
         `M${point(i - reach, j + step)}L${point(i + reach, j + step)}`);
     }
     const home = sectorOf(state.chosen.at);
-    return [
+    return svg("g", { "pointer-events": "none" },
+      svg("path", { d: lines.join(""), stroke: "#8a94a180", "stroke-width": 0.6 }),
       !(state.chosen.split && setting.split_largest > 0) && stencilLayers(setting).map(layer =>
-        svg("path", { d: outline(layer, home), ...SLICE_STYLES.stencil, "fill-opacity": 0.16 })),
-      svg("path", { d: lines.join(""), stroke: "#c3cad3", "stroke-width": 0.6 }),
-    ];
+        svg("path", { d: outline(layer, home), ...SLICE_STYLES.stencil })));
   }
 
-  function drawCloud(place, scale, isInView, missed) {
+  function drawCloud(place, scale, isInView, missed, grid) {
     const circles = [];
     const lines = { found: [], elsewhere: [], missed: [] };
     const [xs, ys] = survey.periods.map(period => period > 0 ? [0, -period, period] : [0]);
@@ -86,6 +85,7 @@ function sliceView(survey, current) {
     }
     return [
       circles.sort((a, b) => b[0] - a[0]).map(([, circle]) => circle),
+      grid,
       Object.entries(lines).map(([kind, paths]) =>
         svg("g", { class: kind, "pointer-events": "none" }, paths)),
     ];
@@ -115,7 +115,7 @@ function sliceView(survey, current) {
     return {
       height: legend.height + height + 4,
       shapes: [legend.shapes, svg("svg", { y: legend.height + 4, width, height },
-        setting && drawGrid(setting, place, scale, width), drawCloud(place, scale, isInView, missed),
+        drawCloud(place, scale, isInView, missed, setting && drawGrid(setting, place, scale, width)),
         svg("rect", { x: width - 148, y: height - 42, width: 148, height: 42, fill: "#fff",
           opacity: 0.85 }),
         svg("rect", { x: width - 74 - bar * scale / 2, y: height - 16, width: bar * scale,

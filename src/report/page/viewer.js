@@ -74,8 +74,8 @@ function viewer(title) {
   const colours = new Uint8Array(3 * rows.length);
   const radii = extent(grains.radius.filter(radius => radius > 0));
   const state = {
-    ...FACING, around: whole, colour: grains.agglomerate ? "agglomerate" : "size", picked: -1,
-    axis: 2, kept: 100,
+    ...FACING, around: whole, picked: -1, axis: 2, kept: 100,
+    colour: (grains.agglomerate || []).some(number => number >= 0) ? "agglomerate" : "size",
   };
   const canvas = html("canvas", {
     tabindex: 0, role: "application",
