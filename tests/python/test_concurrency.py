@@ -4,6 +4,7 @@ import signal
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from itertools import starmap
 
 import numpy as np
 import pytest
@@ -42,12 +43,12 @@ def test_another_thread_runs_and_interrupts_a_long_call(threads):
     begun, interval = threading.Event(), sys.getswitchinterval()
     threading.Thread(target=lambda: begun.wait() and os.kill(os.getpid(), signal.SIGINT)).start()
     sys.setswitchinterval(1000)  # The thread then runs only when the call gives up the GIL.
-    counts = []
+    counts, arguments = [], [(centers, centers[:, 0], None, 0, threads, gt._core.Device.cpu)]
     try:
         begun.set()
         with pytest.raises(KeyboardInterrupt):
             # No bytecode runs between the call and the append, so a late interrupt leaves a count.
-            counts.extend(map(gt._core.count, [centers], [centers[:, 0]], [None], [0], [threads]))
+            counts.extend(starmap(gt._core.count, arguments))
     finally:
         sys.setswitchinterval(interval)
     assert counts == []
