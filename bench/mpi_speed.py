@@ -33,12 +33,12 @@ def search(bench: Bench, grains: Grains, count: int, calls: int) -> dict[str, Gr
 
 
 def ranks(bench: Bench) -> Iterator[Row]:
-    """Ten times the grains across ranks of one thread each. Times are in milliseconds."""
+    """Ten times the grains across ranks of one thread each, in milliseconds, best of 15."""
     counts = [count for count in (2, 4, 8, 16) if count <= len(os.sched_getaffinity(0))]
     yield ["Cloud", "1 rank", *(f"{count} ranks, speed-up" for count in counts)]
     for recipe in clouds.STANDARD:
         grains = clouds.make(recipe, 10 * bench.count, bench.seed)
-        runs = {count: search(bench, grains, count, 5) for count in (1, *counts)}
+        runs = {count: search(bench, grains, count, 15) for count in (1, *counts)}
         require_agreement(recipe.__name__, {f"{k}": runs[k]["contacts"].sum() for k in runs})
         one, *more = (run["ms"].max() for run in runs.values())
         yield [recipe.__name__, f"{one:.0f}", *(f"{one / ms:.2f}" for ms in more)]

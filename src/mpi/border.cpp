@@ -4,8 +4,10 @@
 
 #include <fmt/core.h>
 
+#include "core/memory.hpp"
 #include "core/parallel.hpp"
 #include "search/regions.hpp"
+#include "search/rows.hpp"
 
 namespace graintouch::mpi {
 namespace {
@@ -34,21 +36,22 @@ struct Fringe {
 
 class Border {
 public:
-  Border(Team& team, const search::Query& query, const search::Tree& tree)
-      : team_(team), query_(query), tree_(tree),
-        blocks_(query.size() == 0 ? 0 : tree.blocks.size()) {
+  Border(Team& team, const search::Query& query, Workspace& work)
+      : team_(team), query_(query), work_(work), tree_(work.within.tree()),
+        blocks_(query.size() == 0 ? 0 : tree_.blocks.size()) {
     for (std::size_t block = 0; block < blocks_.size(); ++block) {
-      blocks_[block] = search::region_of_block(query, tree, block);
+      blocks_[block] = search::region_of_block(query, tree_, block);
     }
   }
 
-  Contacts find(std::span<const std::int64_t> ids) {
+  void find(std::span<const std::int64_t> ids, Contacts& found) {
     const Mail<Region> foreign = swap_regions();
     std::vector<Fringe> fringes(blocks_.size());
     parallel_for(query_.threads, blocks_.size(), [&](std::size_t block, int /*worker*/) {
       fringes[block] = fringe_of(block, foreign);
     });
-    std::vector<std::int32_t> own;
+    Array<std::int32_t>& own = work_.near;
+    own.clear();
     Parcels<Ghost> parcels(team_.size());
     for (const Fringe& fringe : fringes) {
       own.insert(own.end(), fringe.grains.begin(), fringe.grains.end());
@@ -59,7 +62,10 @@ public:
     }
     const Array<Ghost> ghosts = team_.send(parcels).items;
     team_.traffic.ghosts_received += ghosts.size();
-    return ghosts.empty() ? Contacts() : match(own, ghosts);
+    found.ghosts = {};
+    if (!ghosts.empty()) {
+      match(own, ghosts, found);
+    }
   }
 
 private:
@@ -109,43 +115,43 @@ private:
                            [&](const auto& one) { return may_touch(region, *one.second); });
       return !nearer.empty();
     };
-    search::each_grain_in(query_, tree_, block, is_wanted, [&](std::int32_t grain) {
-      const search::Record<double> record =
-          search::record_of(query_.centers[grain], query_.radii[grain]);
-      const Region point{record, record};
-      bool is_fringe = false;
-      int served = -1;
-      for (const auto& [rank, region] : nearer) {
-        if (rank != served && may_touch(point, *region)) {
-          is_fringe = true;
-          if (region->radius() <= 1.001 * point.radius() ||
-              may_reach(point, *region, 2 * point.radius() + query_.gap, query_.lattice)) {
-            fringe.ghosts.emplace_back(served = rank, grain);
+    search::each_grain_in(
+        query_, tree_, block, is_wanted, [&](std::int32_t grain, const Region& point) {
+          bool is_fringe = false;
+          int served = -1;
+          for (const auto& [rank, region] : nearer) {
+            if (rank != served && may_touch(point, *region)) {
+              is_fringe = true;
+              if (region->radius() <= 1.001 * point.radius() ||
+                  may_reach(point, *region, 2 * point.radius() + query_.gap, query_.lattice)) {
+                fringe.ghosts.emplace_back(served = rank, grain);
+              }
+            }
           }
-        }
-      }
-      if (is_fringe) {
-        fringe.grains.push_back(grain);
-      }
-    });
+          if (is_fringe) {
+            fringe.grains.push_back(grain);
+          }
+        });
     return fringe;
   }
 
-  [[nodiscard]] Contacts match(std::span<const std::int32_t> own,
-                               const Array<Ghost>& ghosts) const {
-    Array<Vec3> centers;
-    Array<double> radii;
-    for (const std::int32_t grain : own) {
-      centers.push_back(query_.centers[grain]);
-      radii.push_back(query_.radii[grain]);
-    }
-    for (const Ghost& ghost : ghosts) {
-      centers.push_back(ghost.center);
-      radii.push_back(ghost.radius);
-    }
-    const graintouch::Contacts near = find_contacts(centers, radii, query_.lattice.box(),
-                                                    query_.gap, query_.threads, {.shifts = true});
-    Contacts found;
+  void match(std::span<const std::int32_t> own, const Array<Ghost>& ghosts, Contacts& found) {
+    Array<Vec3>& centers = work_.centers;
+    Array<double>& radii = work_.radii;
+    search::check_size(own.size() + ghosts.size());
+    resize_discarding(centers, own.size() + ghosts.size());
+    resize_discarding(radii, centers.size());
+    parallel_ranges(query_.threads, centers.size(), 1 << 14, [&](auto begin, auto end) {
+      for (std::size_t at = begin; at < end; ++at) {
+        centers[at] = at < own.size() ? query_.centers[own[at]] : ghosts[at - own.size()].center;
+        radii[at] = at < own.size() ? query_.radii[own[at]] : ghosts[at - own.size()].radius;
+      }
+    });
+    search::Query border = query_;
+    border.centers = centers;
+    border.radii = radii;
+    graintouch::Contacts& near = work_.contacts;
+    work_.across.find(border, 2 * search::bytes_per_row(border, {}), near);
     std::vector<std::int32_t> numbers(ghosts.size(), -1);
     for (std::size_t row = 0; row < near.pairs.size(); ++row) {
       const auto [i, j] = near.pairs[row];
@@ -167,22 +173,24 @@ private:
         kept.positions.push_back(ghost.position);
       }
       found.pairs.push_back({own[i], number});
-      found.shifts.push_back(near.shifts[row]);
+      if (query_.with_shifts) {
+        found.shifts.push_back(near.shifts[row]);
+      }
     }
-    return found;
   }
 
   Team& team_;
   const search::Query& query_;
+  Workspace& work_;
   const search::Tree& tree_;
   std::vector<Region> blocks_;
 };
 
 } // namespace
 
-Contacts find_across(Team& team, const search::Query& query, const search::Tree& tree,
-                     std::span<const std::int64_t> ids) {
-  return Border(team, query, tree).find(ids);
+void find_across(Team& team, const search::Query& query, std::span<const std::int64_t> ids,
+                 Workspace& work, Contacts& found) {
+  Border(team, query, work).find(ids, found);
 }
 
 } // namespace graintouch::mpi

@@ -6,9 +6,20 @@
 
 namespace graintouch::mpi {
 
-/// Gives the contacts between this rank's grains and ghosts, with shifts, by the rule of
-/// `Contacts`. `tree` is that of a search of `query`. Without `ids`, the ghosts' are 0.
-Contacts find_across(Team& team, const search::Query& query, const search::Tree& tree,
-                     std::span<const std::int64_t> ids);
+/// What a rank keeps from one search to the next.
+struct Workspace {
+  search::Searcher within;
+  /// The search of the ghosts and of the own grains near them.
+  search::Searcher across;
+  Array<std::int32_t> near;
+  Array<Vec3> centers;
+  Array<double> radii;
+  graintouch::Contacts contacts;
+};
+
+/// Adds the contacts between this rank's grains and ghosts to `found`, by the rule of `Contacts`.
+/// `work.within` has searched `query`. Without `ids`, the ghosts' are 0.
+void find_across(Team& team, const search::Query& query, std::span<const std::int64_t> ids,
+                 Workspace& work, Contacts& found);
 
 } // namespace graintouch::mpi

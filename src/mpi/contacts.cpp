@@ -71,15 +71,15 @@ FrameContacts contacts_of(Team& team, const Frame& frame, double gap, int thread
   const Array<Grain> grains = balance(team, frame, starts);
   const Array<double> radii = values_of(grains, &Grain::radius);
   const search::Query query(centers_of(grains), radii, frame.box, gap, threads);
-  auto searcher = std::make_unique<search::Searcher>();
+  auto work = std::make_unique<Workspace>();
   if (!with_pairs && !with_coordination) {
-    return {count_contacts(team, *searcher, query), {}, {}};
+    return {count_contacts(team, *work, query), {}, {}};
   }
   const bool periodic = frame.box.any_periodic();
   Array<std::int64_t> ids = values_of(grains, &Grain::id);
   Contacts found;
-  find_contacts(team, *searcher, query, ids, {with_pairs && periodic, with_pairs}, found);
-  searcher.reset();
+  find_contacts(team, *work, query, ids, {with_pairs && periodic, with_pairs}, found);
+  work.reset();
   ids.insert(ids.end(), found.ghosts.ids.begin(), found.ghosts.ids.end());
   return {team.starts(found.pairs.size()).back(),
           with_pairs ? sorted_pairs(team, found, ids, periodic) : Table(),

@@ -7,38 +7,34 @@
 
 namespace graintouch::mpi {
 
-void find_contacts(Team& team, search::Searcher& searcher, search::Query query,
+void find_contacts(Team& team, Workspace& work, search::Query query,
                    std::span<const std::int64_t> ids, Outputs outputs, Contacts& result) {
   query.with_shifts = query.lattice.periodic() && (outputs.shifts || outputs.overlaps);
-  searcher.find(query, search::bytes_per_row(query, outputs), result);
-  Contacts across = find_across(team, query, searcher.tree(), ids);
-  const auto append = [](auto& to, const auto& more) {
-    to.insert(to.end(), more.begin(), more.end());
-  };
-  append(result.pairs, across.pairs);
-  if (query.with_shifts) {
-    append(result.shifts, across.shifts);
-  }
-  result.ghosts = std::move(across.ghosts);
+  work.within.find(query, search::bytes_per_row(query, outputs), result);
+  find_across(team, query, ids, work, result);
   if (!outputs.overlaps) {
     return search::finish_rows(query, query.size() + result.ghosts.ids.size(), outputs, result);
   }
-  Array<Vec3> centers(query.size());
-  Array<double> radii(query.size());
+  Array<Vec3>& centers = work.centers;
+  Array<double>& radii = work.radii;
+  centers.resize(query.size());
+  radii.resize(query.size());
   for (std::size_t grain = 0; grain < query.size(); ++grain) {
     centers[grain] = query.centers[grain];
     radii[grain] = query.radii[grain];
   }
-  append(centers, result.ghosts.centers);
-  append(radii, result.ghosts.radii);
+  centers.insert(centers.end(), result.ghosts.centers.begin(), result.ghosts.centers.end());
+  radii.insert(radii.end(), result.ghosts.radii.begin(), result.ghosts.radii.end());
   query.centers = centers;
   query.radii = radii;
   search::finish_rows(query, query.size(), outputs, result);
 }
 
-std::uint64_t count_contacts(Team& team, search::Searcher& searcher, const search::Query& query) {
-  const std::uint64_t within = searcher.count(query);
-  return team.starts(within + find_across(team, query, searcher.tree(), {}).pairs.size()).back();
+std::uint64_t count_contacts(Team& team, Workspace& work, const search::Query& query) {
+  const std::uint64_t within = work.within.count(query);
+  Contacts across;
+  find_across(team, query, {}, work, across);
+  return team.starts(within + across.pairs.size()).back();
 }
 
 struct ContactFinder::State {
@@ -57,7 +53,7 @@ struct ContactFinder::State {
 
   Team team;
   int threads;
-  search::Searcher searcher;
+  Workspace workspace;
   Contacts result;
 };
 
@@ -75,7 +71,7 @@ const Contacts& ContactFinder::find(Centers centers, Radii radii, std::span<cons
     if (ids.size() != radii.size()) {
       throw Error(fmt::format("there are {} radii but {} ids", radii.size(), ids.size()));
     }
-    find_contacts(state.team, state.searcher, {centers, radii, box, gap, state.threads}, ids,
+    find_contacts(state.team, state.workspace, {centers, radii, box, gap, state.threads}, ids,
                   outputs, state.result);
   });
   state.result.traffic = state.team.traffic;
@@ -86,7 +82,7 @@ std::uint64_t ContactFinder::count(Centers centers, Radii radii, const Box& box,
   State& state = *state_;
   std::uint64_t count = 0;
   state.run([&] {
-    count = count_contacts(state.team, state.searcher, {centers, radii, box, gap, state.threads});
+    count = count_contacts(state.team, state.workspace, {centers, radii, box, gap, state.threads});
   });
   return count;
 }

@@ -11,9 +11,10 @@ Mail<std::int32_t> Patch::grains_to_lend(const Array<Grain>& own, const Box& box
   std::ranges::transform(own, widened.begin(),
                          [](const Grain& one) { return one.radius + one.slack; });
   const search::Query query(centers_of(own), widened, box, reach, threads);
-  search::Searcher searcher;
-  searcher.index(query);
-  const Contacts across = find_across(team_, query, searcher.tree(), {});
+  Workspace work;
+  work.within.index(query);
+  Contacts across;
+  find_across(team_, query, {}, work, across);
   Parcels<std::int32_t> lent(team_.size()), wanted(team_.size());
   for (const auto [i, j] : across.pairs) {
     lent[across.ghosts.ranks[j - own.size()]].push_back(i);

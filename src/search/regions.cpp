@@ -22,10 +22,9 @@ Region region_of(const Query& query, const Precision& precision, const Bounds<do
   return region;
 }
 
-/// `visit` takes a grain's position in the input, and its stored numbers.
-template <class Real, class Wanted, class Visit>
-void descend(const Query& query, const Tree& tree, std::size_t lane, const Wanted& wanted,
-             const Visit& visit) {
+template <class Real>
+void descend(const Query& query, const Tree& tree, std::size_t lane, const RegionTest& wanted,
+             const GrainVisit& visit) {
   const Node<Real>& node = as<Node<Real>>(tree.node_bytes)[lane / node_width];
   Bounds<double> stored;
   stored.high[3] = node.radius[lane % node_width];
@@ -48,16 +47,9 @@ void descend(const Query& query, const Tree& tree, std::size_t lane, const Wante
     if (!std::isnan(radius[at])) {
       const Record<double> grain{center[0][at], center[1][at], center[2][at], radius[at]};
       visit(std::int32_t(tree.ids[child * leaf_width + at] & ~wrapped_flag),
-            Bounds<double>{grain, grain});
+            region_of(query, tree.precision, {grain, grain}));
     }
   }
-}
-
-template <class Wanted, class Visit>
-void descend_block(const Query& query, const Tree& tree, std::size_t block, const Wanted& wanted,
-                   const Visit& visit) {
-  tree.precision.floats ? descend<float>(query, tree, block, wanted, visit)
-                        : descend<double>(query, tree, block, wanted, visit);
 }
 
 /// A third of a region's longest half-edge. A shorter gap holds few grains.
@@ -92,10 +84,8 @@ Region region_of_block(const Query& query, const Tree& tree, std::size_t block) 
 }
 
 void each_grain_in(const Query& query, const Tree& tree, std::size_t block,
-                   const std::function<bool(const Region&)>& wanted,
-                   const std::function<void(std::int32_t)>& visit) {
-  descend_block(query, tree, block, wanted,
-                [&](std::int32_t grain, const Bounds<double>& /*stored*/) { visit(grain); });
+                   const RegionTest& wanted, const GrainVisit& visit) {
+  (tree.precision.floats ? descend<float> : descend<double>)(query, tree, block, wanted, visit);
 }
 
 std::vector<Region> outline_of_block(const Query& query, const Tree& tree, std::size_t block) {
@@ -108,10 +98,8 @@ std::vector<Region> outline_of_block(const Query& query, const Tree& tree, std::
     }
     return is_long;
   };
-  descend_block(query, tree, block, may_hide_a_gap,
-                [&](std::int32_t /*grain*/, const Bounds<double>& stored) {
-                  pieces.push_back(region_of(query, tree.precision, stored));
-                });
+  each_grain_in(query, tree, block, may_hide_a_gap,
+                [&](std::int32_t /*grain*/, const Region& point) { pieces.push_back(point); });
   if (!pieces.empty()) {
     join(pieces, 4, joined);
   }

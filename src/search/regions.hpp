@@ -18,10 +18,13 @@ Region region_of_block(const Query& query, const Tree& tree, std::size_t block);
 /// periodic face, get regions of their own.
 std::vector<Region> outline_of_block(const Query& query, const Tree& tree, std::size_t block);
 
+using RegionTest = std::function<bool(const Region&)>;
+/// Takes a grain's position in the input, and its region.
+using GrainVisit = std::function<void(std::int32_t, const Region&)>;
+
 /// Visits the grains of a block, except those in a region that `wanted` turns down.
 void each_grain_in(const Query& query, const Tree& tree, std::size_t block,
-                   const std::function<bool(const Region&)>& wanted,
-                   const std::function<void(std::int32_t)>& visit);
+                   const RegionTest& wanted, const GrainVisit& visit);
 
 /// False only if no point of `a` is within `reach` of any periodic image of a point of `b`.
 bool may_reach(const Region& a, const Region& b, double reach, const Lattice& lattice);
