@@ -38,8 +38,8 @@ set_source_files_properties(report/report.cpp PROPERTIES
   COMPILE_DEFINITIONS GRAINTOUCH_VERSION="${PROJECT_VERSION}"
   COMPILE_OPTIONS -Wno-overlength-strings)
 
-# The laws' selects vectorise only if both of their sides may be worked out.
-set_source_files_properties(dem/sweep_simd.cpp PROPERTIES COMPILE_OPTIONS
+# Selects lose their branches only if both of their sides may be worked out.
+set_source_files_properties(dem/sweep_simd.cpp audit/grid.cpp audit/survey.cpp PROPERTIES COMPILE_OPTIONS
   "-fno-trapping-math")
 
 # The kernels need vectors whose size is known at compile time, so Arm machines use NEON.

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 
 #include "graintouch/array.hpp"
@@ -85,7 +86,10 @@ Array<double> overlaps(const Contacts& contacts, Centers centers, Radii radii, c
                        int threads = 0);
 
 /// How many contacts each of `grains` grains has. Its own image touches a grain on both sides.
-Array<std::int32_t> coordination(const Contacts& contacts, std::size_t grains);
+Array<std::int32_t> coordination(std::span<const Pair> pairs, std::size_t grains);
+inline Array<std::int32_t> coordination(const Contacts& contacts, std::size_t grains) {
+  return coordination(contacts.pairs, grains);
+}
 
 /// The vector instruction set that the search uses on this machine, such as "AVX2".
 std::string instruction_set();

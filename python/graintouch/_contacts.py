@@ -60,9 +60,9 @@ class Contacts:
             self._overlaps = self._found.overlaps()
         return self._overlaps
 
-    def coordination(self) -> NDArray[np.intp]:
+    def coordination(self) -> NDArray[np.int32]:
         """How many contacts each grain has. Its own image touches a grain on both sides."""
-        return np.bincount(self.pairs.ravel(), minlength=self.grains)
+        return _core.coordination(self.pairs, self.grains)
 
     def to_scipy(
         self, values: ArrayLike | None = None, *, symmetric: bool = True

@@ -126,6 +126,10 @@ void bind_search(nb::module_& module) {
       .def("find", &Finder::find, any, any, maybe, any, any, maybe)
       .def("searches", &Finder::searches);
   module.def("find", find_once, any, any, maybe, any, any, any, maybe);
+  module.def("coordination", [](const DenseArray<std::int32_t>& pairs, std::size_t grains) {
+    return hand_over(
+        coordination({reinterpret_cast<const Pair*>(pairs.data()), pairs.size() / 2}, grains));
+  });
   module.def(
       "count",
       [](const CenterArray& centers, const RadiusArray& radii, const BoxNumbers& box, double gap,

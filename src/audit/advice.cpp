@@ -34,7 +34,7 @@ std::vector<std::size_t> splits_to_try(std::span<const double> diameters) {
 
 } // namespace
 
-std::optional<Advice> advise(const Network& network) {
+std::optional<Advice> advise(const Network& network, const Sample& all) {
   const Array<std::int32_t> by_size = largest_nodes(network, network.size() / 16 + 256);
   std::vector<double> diameters;
   for (const std::int32_t node : by_size) {
@@ -48,7 +48,7 @@ std::optional<Advice> advise(const Network& network) {
   advice.outliers = static_cast<std::int64_t>(outliers);
   advice.d_max_without_outliers = diameters[outliers];
 
-  const std::size_t stride = sample_stride(network.size());
+  const Sample sample(network, Sample::usual);
   double least = std::numeric_limits<double>::infinity();
   const std::vector<std::size_t> splits = splits_to_try(diameters);
   for (const std::int64_t shell : {1, 2, 3, 4, 6, 8}) {
@@ -59,13 +59,13 @@ std::optional<Advice> advise(const Network& network) {
           cost_of(fixed_work(grid, network.size())) >= least) {
         continue;
       }
-      if (const double cost = cost_of(Binning(network, grid, by_size).work(stride)); cost < least) {
+      if (const double cost = cost_of(Binning(network, grid, by_size).work(sample)); cost < least) {
         least = cost;
         advice.grid = grid;
       }
     }
   }
-  static_cast<GridWork&>(advice) = Binning(network, advice.grid, by_size).work();
+  static_cast<GridWork&>(advice) = Binning(network, advice.grid, by_size).work(all);
   return advice;
 }
 

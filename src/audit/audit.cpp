@@ -9,9 +9,12 @@ namespace graintouch {
 namespace audits {
 namespace {
 
-void add_misses(const Network& network, const Binning& binning, std::vector<Fault>& faults) {
+void add_misses(const Network& network, const Binning& binning, const Sample& all,
+                std::vector<Fault>& faults) {
+  const Array<Sector> homes = binning.homes(all);
   network.each_pair([&](std::size_t node, std::size_t edge) {
-    if (network.bonds[edge] == Bond::contact && !binning.finds(node, network.neighbours[edge])) {
+    if (network.bonds[edge] == Bond::contact &&
+        !binning.finds(homes, node, network.neighbours[edge])) {
       faults.push_back(
           {Finding::Kind::missed, static_cast<std::int32_t>(node), network.neighbours[edge], edge});
     }
@@ -24,8 +27,7 @@ double overlap_of(const Network& network, const Fault& fault) {
   }
   const Sphere& a = network.spheres[fault.from];
   const Sphere& b = network.spheres[fault.to];
-  const Shift nearest =
-      Lattice::cell_at(network.lattice.in_edges(a.center - b.center) + Vec3{0.5, 0.5, 0.5});
+  const Shift nearest = network.lattice.nearest_image(a.center - b.center);
   return overlap(separation(a.center, b.center, network.lattice.offset(nearest)), a.radius,
                  b.radius);
 }
@@ -52,7 +54,9 @@ Audit run(const Cloud& cloud, const AuditOptions& options) {
   result.grains = std::ssize(network);
   result.contacts = network.contacts;
   std::optional<Binning> binning;
+  std::optional<Sample> all;
   if (options.grid) {
+    all.emplace(network, Sample::all);
     binning.emplace(network, *options.grid,
                     largest_nodes(network, std::size_t(options.grid->split_largest) + 1));
   }
@@ -60,15 +64,16 @@ Audit run(const Cloud& cloud, const AuditOptions& options) {
   parallel_for(network.size() < 4096 ? 1 : network.threads, 3,
                [&](std::size_t task, int /*worker*/) {
                  if (task == 0 && binning) {
-                   result.advice = advise(network);
+                   result.advice = advise(network, *all);
                  } else if (task == 1 && binning) {
-                   result.grid = binning->verdict();
+                   result.grid = binning->verdict(*all);
                  } else if (task == 2 && options.pairs != nullptr) {
                    result.list = compare_list(cloud, network, options, faults);
                  } else if (task == 2) {
-                   add_misses(network, *binning, faults);
+                   add_misses(network, *binning, *all, faults);
                  }
                });
+  all.reset();
   result.findings = findings_of(cloud, network, binning, faults);
   result.missed = std::ranges::count(faults, Finding::Kind::missed, &Fault::kind);
   for (const Finding& miss : std::span(result.findings).first(result.missed)) {

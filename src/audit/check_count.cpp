@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "audit/plane_count.hpp"
 #include "core/interrupt.hpp"
 
 namespace graintouch::audits {
@@ -175,14 +176,18 @@ private:
 
 } // namespace
 
-std::int64_t count_checks(Array<Sector> sectors, const Vec3& counts, const SectorGrid& grid) {
-  const auto grains = std::ssize(sectors);
-  Array<Cell> cells(sectors.size());
-  std::ranges::transform(sectors, cells.begin(), [](const Sector& at) { return Cell{at, 1}; });
-  sectors = {};
-  merge_equal(cells);
+std::int64_t count_checks(std::span<const Sector> sectors, const Vec3& counts,
+                          const SectorGrid& grid) {
+  Array<Cell> cells;
   const auto within = [&](double x, double y, double z) {
-    return (BoxCounter(cells, counts, {x, y, z}).count() - grains) / 2;
+    std::optional<std::int64_t> pairs = count_by_planes(sectors, counts, {x, y, z});
+    if (!pairs && cells.empty()) {
+      cells.resize(sectors.size());
+      std::ranges::transform(sectors, cells.begin(), [](const Sector& at) { return Cell{at, 1}; });
+      merge_equal(cells);
+    }
+    return ((pairs ? *pairs : BoxCounter(cells, counts, {x, y, z}).count()) - std::ssize(sectors)) /
+           2;
   };
   if (grid.stencil == 27) {
     const auto shell = static_cast<double>(grid.shell);

@@ -10,14 +10,6 @@
 #include "search/shape.hpp"
 
 namespace graintouch::audits {
-namespace {
-
-bool is_larger(const Network& network, std::size_t a, std::size_t b) {
-  return std::pair(network.spheres[a].radius, network.grain[b]) >
-         std::pair(network.spheres[b].radius, network.grain[a]);
-}
-
-} // namespace
 
 void check_grid(const SectorGrid& grid) {
   constexpr std::int64_t max_shell = 1'000'000'000'000;
@@ -57,46 +49,60 @@ GridWork fixed_work(const SectorGrid& grid, std::size_t grains) {
           static_cast<double>(all - split) * (grid.shell == 1 ? grid.stencil : side * side * side)};
 }
 
+Sample::Sample(const Network& network, std::size_t wanted)
+    : stride(std::max<std::size_t>(1, network.size() / wanted)), nodes(network.size() / stride) {
+  // Nodes are in spatial order, so an even stride would leave out the near pairs.
+  for (std::size_t row = 0; row < nodes.size(); ++row) {
+    nodes[row] = std::int32_t(stride == 1 ? row : search::scramble(row) % network.size());
+  }
+  if (stride > 1) {
+    std::ranges::sort(nodes);
+    nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
+  }
+  const Sectors any(network.lattice, 1);
+  locations.resize(nodes.size());
+  parallel_ranges(network.threads, nodes.size(), 1U << 14, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t row = begin; row < end; ++row) {
+      locations[row] = any.locate(network.spheres[nodes[row]].center);
+    }
+  });
+}
+
 Binning::Binning(const Network& network, const SectorGrid& grid,
                  std::span<const std::int32_t> by_size)
     : network_(network), grid_(grid), sectors_(network.lattice, grid.cell_size),
       split_(std::min<std::size_t>(grid.split_largest, network.size())),
       largest_(split_ < network.size() ? by_size[split_] : -1) {}
 
-bool Binning::binned(std::size_t node) const {
-  return split_ == 0 || (largest_ >= 0 && !is_larger(network_, node, largest_));
+Array<Sector> Binning::homes(const Sample& all) const {
+  Array<Sector> homes(all.locations.size());
+  std::ranges::transform(all.locations, homes.begin(),
+                         [&](const Vec3& at) { return sectors_.at(at); });
+  return homes;
 }
 
 Place Binning::place(std::size_t a, std::size_t b) const {
   if (!binned(a) || !binned(b)) {
     return Place::unknown;
   }
-  return sectors_.apart(sectors_.of(network_.spheres[a].center),
-                        sectors_.of(network_.spheres[b].center)).place(grid_.shell);
+  return sectors_
+      .apart(sectors_.of(network_.spheres[a].center), sectors_.of(network_.spheres[b].center))
+      .place(grid_.shell);
 }
 
-GridWork Binning::work(std::size_t stride) const {
+GridWork Binning::work(const Sample& sample) const {
   Array<Sector> taken;
-  // Nodes are in spatial order, so an even stride would leave out the near pairs.
-  const std::size_t samples = network_.size() / stride;
-  Array<std::size_t> nodes(samples);
-  for (std::size_t row = 0; row < samples; ++row) {
-    nodes[row] = stride == 1 ? row : search::scramble(row) % network_.size();
-  }
-  if (stride > 1) {
-    std::ranges::sort(nodes);
-    nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
-  }
-  for (const std::size_t node : nodes) {
-    if (binned(node)) {
-      taken.push_back(sectors_.of(network_.spheres[node].center));
+  taken.reserve(sample.nodes.size());
+  for (std::size_t row = 0; row < sample.nodes.size(); ++row) {
+    if (binned(sample.nodes[row])) {
+      taken.push_back(sectors_.at(sample.locations[row]));
     }
   }
-  const std::int64_t checks = count_checks(std::move(taken), sectors_.counts(), grid_);
-  const double scale = static_cast<double>(network_.size()) / static_cast<double>(nodes.size());
+  const std::int64_t checks = count_checks(taken, sectors_.counts(), grid_);
+  const double scale = double(network_.size()) / double(sample.nodes.size());
   GridWork work = fixed_work(grid_, network_.size());
   work.distance_checks +=
-      stride == 1 ? checks : std::llround(static_cast<double>(checks) * scale * scale);
+      sample.stride == 1 ? checks : std::llround(double(checks) * scale * scale);
   return work;
 }
 
@@ -111,9 +117,9 @@ GridVerdict Binning::guarantee() const {
   return verdict;
 }
 
-GridVerdict Binning::verdict() const {
+GridVerdict Binning::verdict(const Sample& all) const {
   GridVerdict verdict = guarantee();
-  static_cast<GridWork&>(verdict) = work();
+  static_cast<GridWork&>(verdict) = work(all);
   const auto shell = static_cast<double>(grid_.shell);
   for (std::size_t node = 0; shell < verdict.required_shell && node < network_.size(); ++node) {
     const double reach = 2 * network_.spheres[node].radius + network_.gap;

@@ -12,8 +12,28 @@ using agglomerate::Network;
 /// Throws `Error` for a setting that no code could have.
 void check_grid(const SectorGrid& grid);
 
-/// The `count` largest nodes, largest first. Of equal grains, the input's first comes first.
+/// Of equal grains, the input's first counts as the larger.
+inline bool is_larger(const Network& network, std::size_t a, std::size_t b) {
+  const double one = network.spheres[a].radius, other = network.spheres[b].radius;
+  return one != other ? one > other : network.grain[a] < network.grain[b];
+}
+
+/// The `count` largest nodes, largest first.
 Array<std::int32_t> largest_nodes(const Network& network, std::size_t count);
+
+/// Some of a network's nodes, and where they lie in any grid.
+struct Sample {
+  /// Many settings are compared on this many grains, or on all if there are up to twice as many.
+  static constexpr std::size_t usual = 20'000;
+  static constexpr std::size_t all = ~std::size_t{0};
+
+  Sample(const Network& network, std::size_t wanted);
+
+  /// One grain in so many is taken.
+  std::size_t stride;
+  Array<std::int32_t> nodes;
+  Array<Vec3> locations;
+};
 
 /// A network's nodes in a grid.
 class Binning {
@@ -22,16 +42,21 @@ public:
   Binning(const Network& network, const SectorGrid& grid, std::span<const std::int32_t> by_size);
 
   [[nodiscard]] Place place(std::size_t a, std::size_t b) const;
-  [[nodiscard]] bool finds(std::size_t a, std::size_t b) const {
-    return searches(grid_, place(a, b));
+  /// Each node's sector.
+  [[nodiscard]] Array<Sector> homes(const Sample& all) const;
+  [[nodiscard]] bool finds(std::span<const Sector> homes, std::size_t a, std::size_t b) const {
+    return searches(grid_, sectors_.apart(homes[a], homes[b]).place(grid_.shell)) || !binned(a) ||
+           !binned(b);
   }
 
-  /// With a `stride` above 1, the checks are estimated from one grain in so many.
-  [[nodiscard]] GridWork work(std::size_t stride = 1) const;
-  [[nodiscard]] GridVerdict verdict() const;
+  /// The checks are an estimate unless the sample has every grain.
+  [[nodiscard]] GridWork work(const Sample& sample) const;
+  [[nodiscard]] GridVerdict verdict(const Sample& all) const;
   /// The verdict without its counts.
   [[nodiscard]] GridVerdict guarantee() const;
-  [[nodiscard]] bool binned(std::size_t node) const;
+  [[nodiscard]] bool binned(std::size_t node) const {
+    return split_ == 0 || (largest_ >= 0 && !is_larger(network_, node, largest_));
+  }
 
 private:
   const Network& network_;
@@ -42,14 +67,9 @@ private:
   std::int32_t largest_;
 };
 
-/// Many settings are compared on a sample of about 20,000 grains.
-constexpr std::size_t sample_stride(std::size_t grains) {
-  return std::max<std::size_t>(1, grains / 20'000);
-}
-
 /// The part of a grid's work that follows from the grain count alone.
 GridWork fixed_work(const SectorGrid& grid, std::size_t grains);
 
-std::optional<Advice> advise(const Network& network);
+std::optional<Advice> advise(const Network& network, const Sample& all);
 
 } // namespace graintouch::audits

@@ -44,16 +44,13 @@ Sectors::Sectors(const Lattice& lattice, double cell_size)
   }
 }
 
-Sector Sectors::of(const Vec3& point) const {
-  const Vec3 fractions = lattice_.periodic() ? lattice_.fractions(point) : Vec3{};
-  Sector sector{};
+Vec3 Sectors::locate(const Vec3& point) const {
+  Vec3 location = lattice_.periodic() ? lattice_.fractions(point) : Vec3{};
   for (int axis = 0; axis < 3; ++axis) {
-    const double inside = fractions[axis] - std::floor(fractions[axis]);
-    sector[axis] = counts_[axis] == 0
-                       ? std::floor(dot(directions_[axis], point) / cell_size_)
-                       : std::min(counts_[axis] - 1, std::floor(inside * counts_[axis]));
+    location[axis] = counts_[axis] == 0 ? dot(directions_[axis], point)
+                                        : location[axis] - std::floor(location[axis]);
   }
-  return sector;
+  return location;
 }
 
 double Sectors::layers_for(double reach) const {
@@ -97,8 +94,8 @@ std::array<Vec3, 3> Sectors::projection() const {
   std::array<Vec3, 3> rows{};
   std::vector<Vec3> units;
   for (int axis = 0; axis < 3; ++axis) {
-    const Vec3 step = counts_[axis] == 0 ? directions_[axis]
-                                         : (1 / periods()[axis]) * lattice_.box().cell[axis];
+    const Vec3 step =
+        counts_[axis] == 0 ? directions_[axis] : (1 / periods()[axis]) * lattice_.box().cell[axis];
     units.push_back(normalized(at_right_angles(step, units)));
     for (int row = 0; row <= axis; ++row) {
       rows[row][axis] = dot(units[row], step);

@@ -27,7 +27,18 @@ class Sectors {
 public:
   Sectors(const Lattice& lattice, double cell_size);
 
-  [[nodiscard]] Sector of(const Vec3& point) const;
+  /// The share of each periodic edge, and the distance along each open axis. It is the same for
+  /// every cell size.
+  [[nodiscard]] Vec3 locate(const Vec3& point) const;
+  [[nodiscard]] Sector at(const Vec3& location) const {
+    const auto along = [&](int axis) {
+      return counts_[axis] == 0
+                 ? std::floor(location[axis] / cell_size_)
+                 : std::min(counts_[axis] - 1, std::floor(location[axis] * counts_[axis]));
+    };
+    return {along(0), along(1), along(2)};
+  }
+  [[nodiscard]] Sector of(const Vec3& point) const { return at(locate(point)); }
   /// How many sectors each axis has, or 0 if it is open.
   [[nodiscard]] const Vec3& counts() const { return counts_; }
   /// How many layers are certain to hold every grain within `reach`.

@@ -39,15 +39,22 @@ class Surveyor {
 public:
   Surveyor(const Cloud& cloud, const AuditOptions& options, const Audit& audit)
       : cloud_(cloud), own_(options.grid), audit_(audit),
-        network_(cloud, options.gap, 0, options.threads, options.device) {}
+        network_(cloud, options.gap, 0, options.threads, options.device),
+        all_(network_, Sample::all), sample_(network_, Sample::usual) {}
 
   std::optional<Survey> run() {
-    const std::optional<Advice> advice = own_ ? audit_.advice : advise(network_);
+    const std::optional<Advice> advice = own_ ? audit_.advice : advise(network_, all_);
     if (!advice) {
       return std::nullopt;
     }
     choose_settings(*advice);
     choose_window();
+    contacts_.reserve(network_.contacts);
+    network_.each_pair([&](std::size_t node, std::size_t edge) {
+      if (network_.bonds[edge] == Bond::contact) {
+        contacts_.push_back({std::int32_t(node), network_.neighbours[edge]});
+      }
+    });
     settings_.resize(grids_.size() * choices_.size());
     misses_.resize(grids_.size());
     parallel_for(network_.threads, grids_.size(),
@@ -148,9 +155,7 @@ private:
     const Grid& grid = grids_[number];
     const Binning binning(network_, {grid.cell_size, 1, 27, grid.split}, by_size_);
     const Sectors sectors(network_.lattice, grid.cell_size);
-    Array<Sector> homes(network_.size());
-    std::ranges::transform(network_.spheres, homes.begin(),
-                           [&](const Sphere& sphere) { return sectors.of(sphere.center); });
+    const Array<Sector> homes = binning.homes(all_);
     std::array<std::array<Misses, 4>, most_layers + 2> usual{};
     for (std::size_t layers = 0; layers < usual.size(); ++layers) {
       for (int axes = 0; axes < 4; ++axes) {
@@ -167,13 +172,8 @@ private:
       misses_[number].push_back(misses_of(link.from, link.to));
     }
     std::vector<std::int64_t> counts(std::size_t{1} << choices_.size());
-    for (std::size_t node = 0; node < network_.size(); ++node) {
-      network_.each_edge(node, [&](std::size_t edge) {
-        if (const std::size_t other = network_.neighbours[edge];
-            other > node && network_.bonds[edge] == Bond::contact) {
-          ++counts[misses_of(node, other)];
-        }
-      });
+    for (const auto [a, b] : contacts_) {
+      ++counts[misses_of(a, b)];
     }
     return counts;
   }
@@ -189,8 +189,8 @@ private:
       const Binning binning(network_, grid, by_size_);
       static_cast<GridVerdict&>(setting) = setting.audited ? *audit_.grid : binning.guarantee();
       if (!setting.audited) {
-        const std::size_t stride = sample_stride(network_.size());
-        static_cast<GridWork&>(setting) = binning.work(stride);
+        const std::size_t stride = sample_.stride;
+        static_cast<GridWork&>(setting) = binning.work(sample_);
         const auto sampled =
             double(setting.distance_checks - fixed_work(grid, network_.size()).distance_checks);
         setting.checks_error =
@@ -253,6 +253,8 @@ private:
   const std::optional<SectorGrid>& own_;
   const Audit& audit_;
   Network network_;
+  const Sample all_, sample_;
+  Array<Pair> contacts_;
   std::int64_t split_ = 0;
   Array<std::int32_t> by_size_;
   std::vector<Grid> grids_;

@@ -1,5 +1,7 @@
 #include "dem/snapshot.hpp"
 
+#include <numeric>
+
 #include <fmt/core.h>
 
 #include "core/parallel.hpp"
@@ -24,7 +26,7 @@ struct Look {
   /// Of the contacts in which each grain is first.
   Array<double> energies;
   /// In an order that does not depend on the blocks.
-  std::vector<Acting> at_walls, pairs;
+  Array<Acting> at_walls, pairs;
 
   /// Keeps the pairs that overlap by no more than `deepest`.
   Look(Engine& engine, double deepest)
@@ -49,6 +51,8 @@ struct Look {
       };
       return Observer{bodies.data(), drag_impulses.data(), on_batch};
     });
+    pairs.reserve(std::transform_reduce(kept.begin(), kept.end(), std::size_t{0}, std::plus(),
+                                        [](const auto& both) { return both[1].size(); }));
     for (auto& both : kept) {
       at_walls.insert(at_walls.end(), both[0].begin(), both[0].end());
       pairs.insert(pairs.end(), both[1].begin(), both[1].end());
@@ -60,28 +64,50 @@ struct Look {
 constexpr double all_pairs = std::numeric_limits<double>::infinity();
 
 /// Names the pairs by their places in the frame, and the images of its wrapped centres.
-ContactForces in_frame_order(std::vector<Acting>& pairs, const Grains& grains,
-                             const Lattice& lattice) {
+ContactForces in_frame_order(Array<Acting>& pairs, const Engine& engine) {
+  if (pairs.empty()) {
+    return {};
+  }
+  const Grains& grains = engine.grains();
   const auto cell_of = [&](std::int32_t grain) {
     Vec3 center = grains.bodies[grain].center;
-    return lattice.wrap(center);
+    return engine.physics().lattice.wrap(center);
   };
-  std::vector<std::tuple<Pair, Shift, std::size_t>> order;
-  order.reserve(pairs.size());
-  for (Acting& pair : pairs) {
-    Pair ends{grains.rows[pair.row.i], grains.rows[pair.row.j]};
-    Shift shift = pair.row.image() + cell_of(pair.row.j) - cell_of(pair.row.i);
-    pair.force = (orient(ends[0], ends[1], shift) ? -1 : 1) * pair.force;
-    order.emplace_back(ends, shift, order.size());
+  Array<std::pair<Pair, Shift>> names(pairs.size());
+  parallel_ranges(engine.threads(), pairs.size(), 1U << 13, [&](auto begin, auto end) {
+    for (std::size_t at = begin; at < end; ++at) {
+      const Row& row = pairs[at].row;
+      auto& [ends, shift] = names[at] = {{grains.rows[row.i], grains.rows[row.j]},
+                                         row.image() + cell_of(row.j) - cell_of(row.i)};
+      pairs[at].force = (orient(ends[0], ends[1], shift) ? -1 : 1) * pairs[at].force;
+    }
+  });
+  // After the second pass, a grain's pairs lie between `starts[grain]` and the next.
+  Array<std::size_t> starts(grains.size() + 2, 0), order(pairs.size());
+  for (const auto& name : names) {
+    ++starts[name.first[0] + 2];
   }
-  std::ranges::sort(order);
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  for (std::size_t at = 0; at < names.size(); ++at) {
+    order[starts[names[at].first[0] + 1]++] = at;
+  }
   ContactForces contacts;
-  for (const auto& [ends, shift, at] : order) {
-    contacts.pairs.push_back(ends);
-    contacts.shifts.push_back(shift);
-    contacts.overlaps.push_back(pairs[at].overlap);
-    contacts.forces.push_back(pairs[at].force);
-  }
+  contacts.pairs.resize(pairs.size());
+  contacts.shifts.resize(pairs.size());
+  contacts.overlaps.resize(pairs.size());
+  contacts.forces.resize(pairs.size());
+  parallel_ranges(engine.threads(), grains.size(), 1U << 12, [&](auto begin, auto end) {
+    for (std::size_t grain = begin; grain < end; ++grain) {
+      std::sort(order.data() + starts[grain], order.data() + starts[grain + 1],
+                [&](std::size_t a, std::size_t b) { return names[a] < names[b]; });
+    }
+    for (std::size_t row = starts[begin]; row < starts[end]; ++row) {
+      contacts.pairs[row] = names[order[row]].first;
+      contacts.shifts[row] = names[order[row]].second;
+      contacts.overlaps[row] = pairs[order[row]].overlap;
+      contacts.forces[row] = pairs[order[row]].force;
+    }
+  });
   return contacts;
 }
 
@@ -194,7 +220,7 @@ Snapshot snapshot_of(Engine& engine) {
   Snapshot snapshot;
   snapshot.frame = frame_of(look, engine);
   snapshot.totals = totals_of(look, snapshot.frame, engine);
-  snapshot.necks = in_frame_order(look.pairs, engine.grains(), engine.physics().lattice);
+  snapshot.necks = in_frame_order(look.pairs, engine);
   const double elapsed = engine.clock().time() - engine.clock().coupling_time;
   snapshot.gas_reactions.resize(look.drag_impulses.size());
   for (std::size_t grain = 0; grain < look.drag_impulses.size(); ++grain) {
@@ -206,7 +232,7 @@ Snapshot snapshot_of(Engine& engine) {
 
 ContactForces contacts_of(Engine& engine) {
   Look look(engine, all_pairs);
-  return in_frame_order(look.pairs, engine.grains(), engine.physics().lattice);
+  return in_frame_order(look.pairs, engine);
 }
 
 Analysis analysis_of(const Snapshot& snapshot, const AnalysisOptions& options) {

@@ -95,9 +95,9 @@ Array<double> overlaps(const Contacts& contacts, Centers centers, Radii radii, c
   return result;
 }
 
-Array<std::int32_t> coordination(const Contacts& contacts, std::size_t grains) {
+Array<std::int32_t> coordination(std::span<const Pair> pairs, std::size_t grains) {
   Array<std::int32_t> counts(grains, 0);
-  for (const auto [i, j] : contacts.pairs) {
+  for (const auto [i, j] : pairs) {
     ++counts.at(i);
     ++counts.at(j);
   }
