@@ -56,10 +56,12 @@ void summarise(const RunResult& result, Summary& summary) {
 void check_report_path(const Common& common) {
   const std::filesystem::path page = std::filesystem::absolute(common.report);
   if (std::error_code ignored; equivalent(page, common.files.at(0), ignored)) {
-    throw Error(fmt::format("{}: this is an input, and the output would replace it", common.report));
+    throw Error(
+        fmt::format("{}: this is an input, and the output would replace it", common.report));
   }
   const std::filesystem::path folder = runner::read_case(common.files.at(0)).folder;
-  if (weakly_canonical(page).parent_path() != weakly_canonical(absolute(folder) / "x").parent_path()) {
+  if (weakly_canonical(page).parent_path() !=
+      weakly_canonical(absolute(folder) / "x").parent_path()) {
     const Writer trial(common.report);
   }
 }

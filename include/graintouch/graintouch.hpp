@@ -10,4 +10,5 @@
 #include "graintouch/report.hpp"
 #include "graintouch/run.hpp"
 #include "graintouch/simulation.hpp"
+#include "graintouch/survey.hpp"
 #include "graintouch/write.hpp"

@@ -75,9 +75,10 @@ void bind_files(nb::module_& module) {
            })
       .def("commit", &Writer::commit, nb::call_guard<LongCall>());
   nb::class_<PairList>(module, "PairList")
-      .def("__init__", [](PairList* self, const DenseArray<std::int64_t>& pairs) {
-        new (self) PairList{copy_of<IdPair>(pairs)};
-      })
+      .def("__init__",
+           [](PairList* self, const DenseArray<std::int64_t>& pairs) {
+             new (self) PairList{copy_of<IdPair>(pairs)};
+           })
       .def("pairs", [](const PairList& self) { return hand_over(Array<IdPair>(self.pairs)); });
   nb::class_<PairReader>(module, "PairReader")
       .def(nb::init<const Path&, std::string>())

@@ -1,4 +1,4 @@
-#include "audit/survey.hpp"
+#include "graintouch/survey.hpp"
 
 #include "audit/grid.hpp"
 #include "core/parallel.hpp"
@@ -269,9 +269,9 @@ private:
 };
 
 } // namespace
-
-std::optional<Survey> survey(const Cloud& cloud, const AuditOptions& options, const Audit& audit) {
-  return Surveyor(cloud, options, audit).run();
-}
-
 } // namespace graintouch::audits
+
+std::optional<graintouch::Survey>
+graintouch::survey(const Cloud& cloud, const AuditOptions& options, const Audit& audit) {
+  return audits::Surveyor(cloud, options, audit).run();
+}

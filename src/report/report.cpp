@@ -3,8 +3,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "audit/survey.hpp"
 #include "core/ranks.hpp"
+#include "graintouch/survey.hpp"
 #include "graintouch/write.hpp"
 #include "report/figures.hpp"
 
@@ -128,10 +128,13 @@ void Report::add_audit(const Cloud& cloud, const AuditOptions& options, const Au
   if (options.pairs != nullptr) {
     part["pairs_file"] = options.pairs->file;
   }
-  if (const auto survey = audits::survey(cloud, options, audit)) {
-    part["survey"] = {{"grids", json_of(survey->grids)},   {"settings", json_of(survey->settings)},
-                      {"grains", json_of(survey->grains)}, {"contacts", json_of(survey->contacts)},
-                      {"projection", survey->projection},  {"periods", survey->periods},
+  if (const auto survey = graintouch::survey(cloud, options, audit)) {
+    part["survey"] = {{"grids", json_of(survey->grids)},
+                      {"settings", json_of(survey->settings)},
+                      {"grains", json_of(survey->grains)},
+                      {"contacts", json_of(survey->contacts)},
+                      {"projection", survey->projection},
+                      {"periods", survey->periods},
                       {"focus", survey->focus}};
   }
   parts_["audit"] = text_of(part);

@@ -3,14 +3,15 @@
 
 #include "graintouch/audit.hpp"
 
-namespace graintouch::audits {
+namespace graintouch {
 
 struct Survey {
   /// A row for each cell size, without and then with the largest grains split off.
   Table grids;
   /// A row for each of `grids` with each shell and stencil.
   Table settings;
-  /// The grains around the first miss, or else around the largest, in `Sectors::coordinates`.
+  /// The grains around the first miss, or else around the largest, in coordinates at right angles
+  /// to the sectors' faces.
   Table grains;
   /// Their contacts. Bit `k` of the column `missed_G` tells whether grid `G` misses one with its
   /// `k`th setting.
@@ -26,4 +27,4 @@ struct Survey {
 /// Empty unless some grain has a size.
 std::optional<Survey> survey(const Cloud& cloud, const AuditOptions& options, const Audit& audit);
 
-} // namespace graintouch::audits
+} // namespace graintouch
