@@ -32,7 +32,8 @@ cuda::Grains grains_in(const GpuArray& centers, const GpuArray& radii) {
 
 template <class Number, class Row>
 nb::object share_rows(const cuda::Rows<Row>& rows, nb::handle owner) {
-  const std::array<std::size_t, 2> shape{rows.size(), sizeof(Row) / sizeof(Number)};
+  constexpr std::size_t row_bytes = sizeof(Row);
+  const std::array<std::size_t, 2> shape{rows.size(), row_bytes / sizeof(Number)};
   return nb::ndarray<nb::array_api, Number>(rows.data(), shape[1] == 1 ? 1 : 2, shape.data(), owner,
                                             nullptr, nb::dtype<Number>(), nb::device::cuda::value,
                                             rows.memory.device())

@@ -124,7 +124,9 @@ private:
     }
     const Mail<Entry> arrived = team_.to_first(pieces);
     Array<Entry> sorted = arrived.items;
-    std::ranges::stable_sort(sorted, {}, &Entry::index);
+    std::ranges::sort(sorted, {}, [](const Entry& one) {
+      return std::pair(one.index, one.agglomerate.first_id);
+    });
     for (auto begin = sorted.begin(); begin != sorted.end();) {
       const auto end =
           std::ranges::upper_bound(begin, sorted.end(), begin->index, {}, &Entry::index);

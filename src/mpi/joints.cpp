@@ -140,7 +140,7 @@ Array<Piece> solve(const Array<Knot>& knots, const Array<Tie>& ties, const Latti
   Groups groups(graph);
   joints.count = std::int32_t(groups.groups.size());
 
-  Array<const Bridge*> above(knots.size(), nullptr);
+  std::vector<const Bridge*> above(knots.size(), nullptr);
   for (const Bridge& bridge : groups.bridges) {
     above[bridge.lower] = &bridge;
   }

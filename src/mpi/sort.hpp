@@ -36,13 +36,16 @@ void sort_across(Team& team, Array<Item>& items, const Less& less) {
   Mail<Item> mail =
       team.send<Item>([&](int rank) { return std::span(start_of(rank), start_of(rank + 1)); });
   items = std::move(mail.items);
+  Array<Item> merged(items.size());
   const auto run = [&](int rank) {
     return items.begin() + mail.starts[std::min(rank, team.size())];
   };
   for (int width = 1; width < team.size(); width *= 2) {
     for (int rank = 0; rank < team.size(); rank += 2 * width) {
-      std::inplace_merge(run(rank), run(rank + width), run(rank + 2 * width), less);
+      std::merge(run(rank), run(rank + width), run(rank + width), run(rank + 2 * width),
+                 merged.begin() + mail.starts[rank], less);
     }
+    items.swap(merged);
   }
 }
 

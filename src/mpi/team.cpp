@@ -52,7 +52,7 @@ void Team::check(bool failed) {
   ++traffic.collectives;
   traffic.collective_bytes += sizeof lowest;
   if (lowest < size_) {
-    throw Failure{lowest};
+    throw Failure{lowest}; // NOLINT(bugprone-std-exception-baseclass)
   }
 }
 

@@ -115,6 +115,7 @@ public:
   Traffic traffic;
 
 private:
+  /// It is no `std::exception`, so that it passes the handlers of the work.
   struct Failure {
     int rank;
   };

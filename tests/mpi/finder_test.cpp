@@ -33,7 +33,8 @@ protected:
   [[nodiscard]] std::vector<int> slabs(const Scene& scene, int axis) const {
     std::vector<int> order(scene.size()), owners(scene.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](int grain) { return scene.centers[grain][axis]; });
+    std::ranges::sort(order, {},
+                      [&](int grain) { return std::pair(scene.centers[grain][axis], grain); });
     for (std::size_t at = 0; at < order.size(); ++at) {
       owners[order[at]] = static_cast<int>(at * size_ / order.size());
     }

@@ -87,7 +87,8 @@ function drawReach({ ratio, shell, stencil }, pinned, width) {
       svg("path", { d: `M${x(centre)} ${y(centre)}H${x(shell + 1)}m-7 -4l7 4l-7 4`, fill: "none",
         stroke: COLOURS.ink, "stroke-width": 1.6 }),
       svg("text", { x: x(shell + 1) - 6, y: y(centre) + 19, "text-anchor": "end", "font-size": 14,
-        stroke: searched.fill, "stroke-width": 4, "paint-order": "stroke" }, pinned ? "k·s" : "(k + ½)·s"),
+        stroke: searched.fill, "stroke-width": 4, "paint-order": "stroke" },
+      pinned ? "k·s" : "(k + ½)·s"),
       svg("rect", { width, height, fill: "none", stroke: "#c3cad3" }))],
   };
 }
