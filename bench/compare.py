@@ -1,7 +1,6 @@
 """Prints the benchmark tables in Markdown, and fails if an engine's count differs."""
 
 import argparse
-import os
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -12,7 +11,7 @@ import numpy as np
 import clouds
 import file_speed
 from analysis_speed import areas, commands
-from harness import ROOT, Bench, Row, print_table, require_agreement
+from harness import ROOT, Bench, Row, core_counts, print_table, require_agreement
 from hostile_clouds import HOSTILE
 from lammps_peer import TUNED, time_lammps
 from mpi_speed import ghosts, ranks
@@ -21,6 +20,7 @@ from python_speed import python, python_peers
 from report_speed import report
 from solver_speed import evolution, solver, solver_memory
 from survey import survey
+from thread_speed import threads
 
 
 def peers(bench: Bench) -> Iterator[Row]:
@@ -59,12 +59,12 @@ def peers(bench: Bench) -> Iterator[Row]:
 
 def scaling(bench: Bench) -> Iterator[Row]:
     """Threads, first calls, size and memory."""
-    threads = [count for count in (2, 4, 8, 16) if count <= len(os.sched_getaffinity(0))]
-    speedups = [f"{count} threads, speed-up" for count in threads]
+    counts = core_counts()
+    speedups = [f"{count} threads, speed-up" for count in counts]
     yield ["Cloud", *speedups, "First call / reused", "Time a grain at 10x", "Bytes a grain"]
     for recipe in clouds.STANDARD:
         bench.load(recipe)
-        many = [bench.time(f"--threads={count}") for count in threads]
+        many = [bench.time(f"--threads={count}") for count in counts]
         runs = [bench.time("--seconds=0.3") for _ in range(3)]
         one = {key: np.median([run[key] for run in runs]) for key in ("ms", "first_ms")}
         bench.load(recipe, times=10)
@@ -121,6 +121,7 @@ def main() -> None:
         for table in (
             peers,
             scaling,
+            threads,
             hostile,
             options,
             files,

@@ -1,6 +1,7 @@
 """What the benchmark tables share."""
 
 import json
+import os
 import subprocess
 import sys
 from collections.abc import Iterable
@@ -28,6 +29,10 @@ class Bench:
         command = [str(ROOT / "build/bench/time_search"), engine, str(self.cloud), *options]
         figures: dict[str, Any] = json.loads(subprocess.check_output(command))
         return figures
+
+
+def core_counts() -> list[int]:
+    return [count for count in (2, 4, 8, 16) if count <= len(os.sched_getaffinity(0))]
 
 
 def require_agreement(name: str, counts: dict[str, int]) -> None:

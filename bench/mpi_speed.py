@@ -1,7 +1,6 @@
 """The search across MPI ranks, on grains that are already distributed by space."""
 
 import json
-import os
 import subprocess
 from collections.abc import Iterator
 
@@ -9,7 +8,7 @@ import numpy as np
 
 import clouds
 from clouds import Grains
-from harness import ROOT, Bench, Row, require_agreement
+from harness import ROOT, Bench, Row, core_counts, require_agreement
 
 
 def bricks(grains: Grains, count: int, axis: int = 0) -> list[Grains]:
@@ -34,7 +33,7 @@ def search(bench: Bench, grains: Grains, count: int, calls: int) -> dict[str, Gr
 
 def ranks(bench: Bench) -> Iterator[Row]:
     """Ten times the grains across ranks of one thread each, in milliseconds, best of 15."""
-    counts = [count for count in (2, 4, 8, 16) if count <= len(os.sched_getaffinity(0))]
+    counts = core_counts()
     yield ["Cloud", "1 rank", *(f"{count} ranks, speed-up" for count in counts)]
     for recipe in clouds.STANDARD:
         grains = clouds.make(recipe, 10 * bench.count, bench.seed)
