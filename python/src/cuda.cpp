@@ -40,7 +40,8 @@ nb::object share_rows(const cuda::Rows<Row>& rows, nb::handle owner) {
       .cast();
 }
 
-/// A DLPack producer orders its pending work before the default stream, which is the one used here.
+/// Each call first waits for the whole device. Another stream may still be writing the grains, or
+/// reading a result that Python has let go of.
 class GpuFinder {
 public:
   nb::tuple find(const GpuArray& centers, const GpuArray& radii, const BoxNumbers& box, double gap,
@@ -50,7 +51,6 @@ public:
       const LongCall call;
       const std::scoped_lock lock(busy_);
       auto unused = results_.unused();
-      // Another stream may still be reading a result that Python has let go of.
       cuda::synchronize(centers.device_id());
       finder_.find_into(*unused, grains, box_from(box), gap, {shifts, overlaps, sorted});
       return unused;
@@ -66,6 +66,7 @@ public:
     const cuda::Grains grains = grains_in(centers, radii);
     const LongCall call;
     const std::scoped_lock lock(busy_);
+    cuda::synchronize(centers.device_id());
     return finder_.count(grains, box_from(box), gap);
   }
 

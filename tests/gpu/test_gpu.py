@@ -92,6 +92,8 @@ def test_work_that_is_pending_on_another_stream_comes_first():
     with torch.cuda.stream(torch.cuda.Stream()):
         torch.cuda._sleep(10**8)
         assert len(finder.find(centers.zero_().requires_grad_(), 1.0)) == 45
+        torch.cuda._sleep(10**8)
+        assert gt.count_contacts(torch.arange(30.0, device="cuda").reshape(10, 3), 3.0) == 9
 
 
 def test_too_little_device_memory_is_an_error_and_not_the_end():
