@@ -91,8 +91,10 @@ HWY_INLINE void add_loads(Batch& batch, std::size_t lane, const std::int32_t* is
                           const std::int32_t* js, Load* loads) {
   const Rows force(batch.force, lane), on_i(batch.torque_i, lane), on_j(batch.torque_j, lane);
   alignas(64) static constexpr std::array<double, 8> opposite{-1, -1, -1, 1, -1, -1, -1, 1};
+  // Clang 14 can misalign a vector that a lambda takes by value.
   const auto add_four = [&](std::size_t first, const auto& add) HWY_ATTR {
-    const auto add_pair = [&](std::size_t one, auto push, auto turn_i, auto turn_j) HWY_ATTR {
+    const auto add_pair = [&](std::size_t one, const auto& push, const auto& turn_i,
+                              const auto& turn_j) HWY_ATTR {
       add(loads[js[one]], hn::Mul(push, hn::Load(Wide(), opposite.data())), turn_j);
       add(loads[is[one]], push, turn_i);
     };
@@ -102,14 +104,14 @@ HWY_INLINE void add_loads(Batch& batch, std::size_t lane, const std::int32_t* is
     add_pair(first + 3, force.e, on_i.e, on_j.e);
   };
 #if HWY_MAX_BYTES >= 64
-  add_four(lane, [](Load& load, auto push, auto turn) HWY_ATTR {
+  add_four(lane, [](Load& load, const auto& push, const auto& turn) HWY_ATTR {
     add_to(Wide(), load.force, hn::ConcatLowerLower(Wide(), turn, push));
   });
-  add_four(lane + 4, [](Load& load, auto push, auto turn) HWY_ATTR {
+  add_four(lane + 4, [](Load& load, const auto& push, const auto& turn) HWY_ATTR {
     add_to(Wide(), load.force, hn::ConcatUpperUpper(Wide(), turn, push));
   });
 #else
-  add_four(lane, [](Load& load, auto push, auto turn) HWY_ATTR {
+  add_four(lane, [](Load& load, const auto& push, const auto& turn) HWY_ATTR {
     add_to(Wide(), load.force, push);
     add_to(Wide(), load.torque, turn);
   });
