@@ -1,6 +1,12 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(graintouch VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "Exact contact search for spheres of mixed sizes")
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "graintouch needs GCC 16 or newer, and ${CMAKE_CXX_COMPILER} is "
+    "${CMAKE_CXX_COMPILER_VERSION}. Name another in CXX, and remove the build folder.")
+endif()
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 option(GRAINTOUCH_COMMAND "Build the graintouch command" ${PROJECT_IS_TOP_LEVEL})
 option(GRAINTOUCH_INSTALL "Build and install the shared library" ${PROJECT_IS_TOP_LEVEL})

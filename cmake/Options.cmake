@@ -2,13 +2,12 @@
 function(graintouch_configure target)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON
     VISIBILITY_INLINES_HIDDEN ON)
-  target_compile_features(${target} PUBLIC cxx_std_20)
+  # nvcc stops at C++20, so the public headers and those that the kernels include do too.
+  target_compile_features(${target} PRIVATE cxx_std_23 INTERFACE cxx_std_20)
   # A fused multiply-add would change which pairs touch.
   set(flags -ffp-contract=off -fno-fast-math -fno-math-errno -fno-semantic-interposition -Wall
     -Wextra -Wpedantic)
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${flags}>")
-  # GCC 12 reports overlaps in its own string code.
-  target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>)
   if(GRAINTOUCH_SANITIZE)
     set(checks -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
     target_compile_options(${target} PRIVATE ${checks} -fno-omit-frame-pointer)

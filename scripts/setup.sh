@@ -18,8 +18,9 @@ install_packages() {
     --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# GCC 16 and CMake 4.4 are newer than most systems' packages, so they are left to the user.
 install_build_packages() {
-  install_packages g++ cmake ninja-build git libhwy-dev libfmt-dev libcli11-dev \
+  install_packages ninja-build git libhwy-dev libfmt-dev libcli11-dev \
     nlohmann-json3-dev libfast-float-dev zlib1g-dev libpugixml-dev libtomlplusplus-dev
 }
 

@@ -14,9 +14,7 @@ if(GRAINTOUCH_CUDA)
   target_sources(graintouch PRIVATE ${kernels})
   target_link_libraries(graintouch PRIVATE CUDA::cudart_static)
   set_target_properties(graintouch PROPERTIES CUDA_STANDARD 20 CUDA_RUNTIME_LIBRARY None)
-  # CMake before 3.25.2 does not pass the standard on to nvcc.
-  set(cuda_flags $<$<VERSION_LESS:${CMAKE_VERSION},3.25.2>:-std=c++20>
-    --fmad=false -Xcompiler=-ffp-contract=off --extended-lambda
+  set(cuda_flags --fmad=false -Xcompiler=-ffp-contract=off --extended-lambda
     --expt-relaxed-constexpr -lineinfo)
   target_compile_options(graintouch PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
 else()

@@ -5,7 +5,7 @@ namespace graintouch {
 namespace {
 
 /// A column of words counts them with 32 bits.
-enum class Event : std::uint8_t {};
+enum class EventNumber : std::uint8_t {};
 
 void add_ledger(const Ledger& ledger, Table& table) {
   const std::span row(&ledger, 1);
@@ -64,7 +64,7 @@ Table table_of(const Totals& totals) {
 Table table_of(std::span<const Lineage> lineage) {
   return {column_of("step", lineage, &Lineage::step),
           column_of("time", lineage, &Lineage::time),
-          column_of("event", lineage, [](const Lineage& row) { return Event(row.kind); },
+          column_of("event", lineage, [](const Lineage& row) { return EventNumber(row.kind); },
                     {"merge", "breakup", "burnout"}),
           column_of("parent", lineage, &Lineage::parent),
           column_of("child", lineage, &Lineage::child),

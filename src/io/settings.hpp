@@ -1,6 +1,7 @@
 // TOML settings. One function names a table's keys and limits, and serves to read and to write it.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <limits>
 #include <memory>
