@@ -8,7 +8,7 @@
 namespace graintouch::app {
 namespace {
 
-bool is_numbered(const std::string& output) { return output.find('*') != std::string::npos; }
+bool is_numbered(const std::string& output) { return output.contains('*'); }
 
 std::optional<std::pair<std::uint64_t, std::uint64_t>> identity_of(const char* file) {
   struct stat status{};

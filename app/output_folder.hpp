@@ -13,7 +13,7 @@ namespace graintouch::app {
 class OutputFolder {
 public:
   OutputFolder(const std::filesystem::path& name, bool makes_it) : name_(name) {
-    if (name == "-" || name.string().find('*') != std::string::npos) {
+    if (name == "-" || name.string().contains('*')) {
       throw Error(fmt::format("{}: the output is a folder, and needs a plain name", name.string()));
     }
     if (!makes_it) {

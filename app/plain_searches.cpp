@@ -47,7 +47,7 @@ Tally search_all_pairs(const Frame& frame) {
 Tally search_sectors(const Frame& frame, const SectorGrid& grid) {
   Tally tally;
   std::vector<std::int32_t> order(frame.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   const auto rest = order.begin() + grid.split_largest;
   std::ranges::partial_sort(order, rest, std::greater(),
                             [&](auto grain) { return frame.radii[grain]; });

@@ -43,7 +43,7 @@ void summarise(const RunResult& result, Summary& summary) {
   for (const char* key : {"step", "time", "time_step", "grains", "contacts", "agglomerates",
                           "largest_agglomerate", "mean_coordination", "kinetic_energy", "d_max",
                           "merges", "breakups", "burnouts", "gas_mass"}) {
-    if (std::ranges::count(last, key, &Column::name) > 0) {
+    if (std::ranges::contains(last, key, &Column::name)) {
       summary.show(key);
     }
   }

@@ -43,7 +43,6 @@ std::string grouped(std::int64_t count);
 std::string counted(std::int64_t count, const char* thing);
 std::string as_text(const Json& value);
 
-/// The first rows. Clang 14 cannot compile `std::views::take`.
 template <class Row> std::span<const Row> at_most(std::size_t count, const Array<Row>& rows) {
   return {rows.data(), std::min(count, rows.size())};
 }

@@ -18,7 +18,7 @@ int main(int argc, char** argv) {
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   const Cloud cloud = read_rows(fmt::format("{}.{}", argv[1], rank));
   std::vector<std::int64_t> ids(cloud.radii.size());
-  std::iota(ids.begin(), ids.end(), std::int64_t{rank} << 32);
+  std::ranges::iota(ids, std::int64_t{rank} << 32);
 
   graintouch::mpi::ContactFinder finder(MPI_Comm_c2f(MPI_COMM_WORLD), 1);
   const auto& found = finder.find(cloud.centers, cloud.radii, ids);

@@ -36,6 +36,17 @@ use_python_tools() {
   export VIRTUAL_ENV=$PWD/.venv PATH=$PWD/.venv/bin:$PATH
 }
 
+install_test_tools() {
+  install_build_packages
+  install_packages libgtest-dev libgmock-dev libopenmpi-dev openmpi-bin chromium fonts-liberation
+  use_python_tools
+}
+
+install_lint_tools() {
+  install_test_tools
+  install_packages libnanoflann-dev libcgal-dev shellcheck eslint gfortran
+}
+
 # build PRESET [CMAKE OPTIONS...]
 build() {
   cmake --preset "$@" --log-level=WARNING >/dev/null

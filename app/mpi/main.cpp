@@ -44,7 +44,7 @@ public:
   Table agglomerates(const Analysis& analysis) override {
     Table table = table_of(analysis.agglomerates);
     std::vector<std::int64_t> numbers(analysis.agglomerates.size());
-    std::iota(numbers.begin(), numbers.end(), team_.starts(numbers.size())[team_.rank()]);
+    std::ranges::iota(numbers, team_.starts(numbers.size())[team_.rank()]);
     table[0] = column_of(table[0].name, numbers, std::identity());
     return table;
   }

@@ -2,7 +2,7 @@
 
 #include <graintouch/graintouch.h>
 
-int main(void) {
+int main() {
   const double centers[3][3] = {{0.5, 0, 0}, {2, 0, 0}, {9.25, 0, 0}};
   const double radii[3] = {1, 0.75, 0.5};
   const graintouch_box box = {.cell = {{10, 0, 0}}, .periodic = {1, 0, 0}};

@@ -33,7 +33,7 @@ void check_grid(const SectorGrid& grid) {
 
 Array<std::int32_t> largest_nodes(const Network& network, std::size_t count) {
   Array<std::int32_t> nodes(network.size());
-  std::iota(nodes.begin(), nodes.end(), 0);
+  std::ranges::iota(nodes, 0);
   const auto end = nodes.begin() + static_cast<std::ptrdiff_t>(std::min(count, nodes.size()));
   const auto larger = [&](std::int32_t a, std::int32_t b) { return is_larger(network, a, b); };
   std::nth_element(nodes.begin(), end, nodes.end(), larger);

@@ -22,7 +22,7 @@ inline double value_at_rank(std::span<double> values, std::size_t rank) {
 /// The positions of the `count` least values, in rising order of position.
 inline Array<std::int32_t> positions_of_least(std::span<const double> values, std::size_t count) {
   Array<std::int32_t> positions(values.size());
-  std::iota(positions.begin(), positions.end(), 0);
+  std::ranges::iota(positions, 0);
   if (count < values.size()) {
     std::ranges::nth_element(positions, positions.begin() + std::ptrdiff_t(count), {},
                              [&](std::int32_t at) { return std::pair(values[at], at); });

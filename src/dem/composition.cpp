@@ -51,7 +51,7 @@ std::string species_column(const std::string& material, const Table& table) {
   std::ranges::replace_if(
       name, [](char letter) { return !io::is_digit(letter) && (letter < 'a' || letter > 'z'); },
       '_');
-  while (std::ranges::count(table, name, &Column::name) > 0) {
+  while (std::ranges::contains(table, name, &Column::name)) {
     name += '_';
   }
   return name;

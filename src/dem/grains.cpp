@@ -140,7 +140,7 @@ Grains grains_of(const Frame& frame, const Physics& physics) {
   require_room(frame.size(), bytes_per_grain, "grains");
   Grains grains;
   grains.rows.resize(frame.size());
-  std::iota(grains.rows.begin(), grains.rows.end(), 0);
+  std::ranges::iota(grains.rows, 0);
   grains.ids = frame.ids;
   if (frame.ids.empty()) {
     grains.ids.assign(grains.rows.begin(), grains.rows.end());

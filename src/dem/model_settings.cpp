@@ -66,7 +66,7 @@ public:
 
 private:
   [[nodiscard]] bool has_material(const std::string& name) const {
-    return std::ranges::count(model_.materials, name, &Material::name) > 0;
+    return std::ranges::contains(model_.materials, name, &Material::name);
   }
 
   void surface(Settings& table, Surface& surface) {

@@ -113,7 +113,7 @@ Physics::Physics(const Model& given, const Box& box)
     const auto applies = [&](const auto& process) {
       return process && !material.fixed &&
              (process->materials.empty() ||
-              std::ranges::count(process->materials, material.name) > 0);
+              std::ranges::contains(process->materials, material.name));
     };
     if (applies(model.burning)) {
       fuels.push_back(sides.size());
@@ -154,13 +154,13 @@ Array<std::uint8_t> Physics::materials_of(const Frame& frame,
   std::vector<std::uint8_t> for_grains;
   for (std::size_t at = 0; at < all.size(); ++at) {
     if (all.size() == 1 || !all[at].types.empty() ||
-        std::ranges::count(walls, all[at].name, &Wall::material) == 0) {
+        !std::ranges::contains(walls, all[at].name, &Wall::material)) {
       for_grains.push_back(static_cast<std::uint8_t>(at));
     }
   }
   const auto material_of = [&](const std::string& type, std::size_t grain) {
     for (std::size_t at = 0; at < all.size(); ++at) {
-      if (std::ranges::count(all[at].types, type) > 0) {
+      if (std::ranges::contains(all[at].types, type)) {
         return static_cast<std::uint8_t>(at);
       }
     }

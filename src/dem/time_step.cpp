@@ -129,7 +129,7 @@ double choose_time_step(const Grains& grains, const Physics& physics, double dee
           schiller_naumann(model.gas->density, model.gas->viscosity, body->radius, speed);
       step = std::min(step, relaxation_share / (drag.slope * body->mobility));
     }
-    if (std::ranges::count(physics.fuels, material) > 0) {
+    if (std::ranges::contains(physics.fuels, material)) {
       step =
           std::min(step, burnt_share * body->radius /
                              (physics.volumes[material] * flux_at(*model.burning, body->radius)));

@@ -91,7 +91,6 @@ HWY_INLINE void add_loads(Batch& batch, std::size_t lane, const std::int32_t* is
                           const std::int32_t* js, Load* loads) {
   const Rows force(batch.force, lane), on_i(batch.torque_i, lane), on_j(batch.torque_j, lane);
   alignas(64) static constexpr std::array<double, 8> opposite{-1, -1, -1, 1, -1, -1, -1, 1};
-  // Clang 14 can misalign a vector that a lambda takes by value.
   const auto add_four = [&](std::size_t first, const auto& add) HWY_ATTR {
     const auto add_pair = [&](std::size_t one, const auto& push, const auto& turn_i,
                               const auto& turn_j) HWY_ATTR {

@@ -97,7 +97,7 @@ std::vector<std::string> column_names(const std::vector<Cells>& table) {
 
 std::string as_one_word(std::string text) {
   for (char& letter : text) {
-    const bool special = std::string_view("#%!\"'").find(letter) != std::string_view::npos;
+    const bool special = std::string_view("#%!\"'").contains(letter);
     letter = special || static_cast<unsigned char>(letter) <= ' ' ? '_' : letter;
   }
   return text.empty() ? "_" : text;

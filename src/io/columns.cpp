@@ -72,8 +72,8 @@ std::string listed(const std::vector<std::string>& names) {
 /// The user's word outranks every name, and says that the numbers are to be taken as they are.
 void apply_request(std::string_view request, const std::vector<std::string>& names,
                    std::vector<Meaning>& meanings) {
-  const auto items = split(request, contains(request, ",") ? ',' : ' ');
-  if (!contains(request, "=")) {
+  const auto items = split(request, request.contains(',') ? ',' : ' ');
+  if (!request.contains('=')) {
     if (items.size() > names.size()) {
       refuse("--columns names {} columns, but there are {}", items.size(), names.size());
     }
@@ -190,8 +190,8 @@ Columns choose_columns(std::vector<std::string> names, std::string_view request,
     columns.fields[column] = best->field;
     columns.size_is_diameter = columns.size_is_diameter || best->diameter;
   }
-  may_be_flat = may_be_flat || (!request.empty() && !contains(request, "=")) ||
-                std::ranges::find(columns.fields, Field::none) == columns.fields.end();
+  may_be_flat = may_be_flat || (!request.empty() && !request.contains('=')) ||
+                !std::ranges::contains(columns.fields, Field::none);
   for (const Field field : {Field::x, Field::y, Field::z}) {
     if (!columns.has(field) && !(field == Field::z && may_be_flat)) {
       refuse("no column holds {0}. The columns are: {1}. Name it with --columns {0}=NAME, or list "

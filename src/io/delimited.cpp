@@ -5,7 +5,7 @@
 namespace graintouch::io {
 
 bool has_decimal_comma(std::string_view field) {
-  return contains(field, ",") && is_digit(field.back()) && to_number(field, ',');
+  return field.contains(',') && is_digit(field.back()) && to_number(field, ',');
 }
 
 std::size_t count_numbers(const Fields& fields) {
@@ -17,7 +17,7 @@ Fields split_row(std::string_view line, char delimiter) {
   const std::size_t comment = line.find('#', starts_comment(line) ? 0 : 1);
   const bool comment_ends_row =
       comment != std::string_view::npos && comment > 0 && is_space(line[comment - 1]) &&
-      !contains(line.substr(comment), {&delimiter, delimiter == ' ' ? 0U : 1U});
+      !line.substr(comment).contains({&delimiter, delimiter == ' ' ? 0U : 1U});
   Fields fields =
       split(comment_ends_row || delimiter == ' ' ? line.substr(0, comment) : line, delimiter);
   while (!fields.empty() && fields.back().empty()) {

@@ -154,7 +154,7 @@ void select_types(const std::vector<std::string>& wanted, Pool& pool, Frame& fra
   }
   std::vector<std::uint32_t> kept;
   for (std::uint32_t grain = 0; grain < frame.size(); ++grain) {
-    if (std::ranges::find(numbers, frame.types[grain]) != numbers.end()) {
+    if (std::ranges::contains(numbers, frame.types[grain])) {
       kept.push_back(grain);
     }
   }
@@ -297,7 +297,7 @@ void Draft::finish() {
   }
   if (!columns.has(Field::id)) {
     frame.ids.resize(frame.size());
-    std::iota(frame.ids.begin(), frame.ids.end(), 0);
+    std::ranges::iota(frame.ids, 0);
   } else if (const auto order = order_by_id(frame.ids); options.sort_by_id && !order.empty()) {
     keep_rows(order, frame);
   }

@@ -79,13 +79,13 @@ void Input::mend_line_ends(std::size_t from) {
 
 void Input::read_as_text() {
   const std::string_view head = peek(first_read);
-  if (contains(head.substr(0, first_read / 2), {"\0", 1})) {
+  if (head.substr(0, first_read / 2).contains('\0')) {
     refuse("this is a binary or UTF-16 file, in no format that graintouch reads. Save it as plain "
            "UTF-8 text; of archives, only gzip is read");
   }
   consume(head.starts_with("\xEF\xBB\xBF") ? 3 : 0, 0);
   text_ = true;
-  carriage_returns_only_ = !contains(head, "\n");
+  carriage_returns_only_ = !head.contains('\n');
   mend_line_ends(begin_);
 }
 

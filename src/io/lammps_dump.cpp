@@ -13,8 +13,8 @@ bool is_item(std::string_view line) { return line.starts_with(item_mark); }
 
 /// `flags` is what follows "BOX BOUNDS".
 Box take_box(Input& input, const std::string& flags) {
-  const bool general = contains(flags, "abc");
-  const bool tilted = contains(flags, "xy");
+  const bool general = flags.contains("abc");
+  const bool tilted = flags.contains("xy");
   const std::size_t width = general ? 4 : tilted ? 3 : 2;
   std::array<std::vector<double>, 3> rows;
   for (std::vector<double>& row : rows) {
@@ -49,7 +49,7 @@ Box take_box(Input& input, const std::string& flags) {
 /// Renames the best of the position columns to x, y and z.
 Columns columns_of(std::vector<std::string> names, Draft& draft) {
   for (const std::string suffix : {"", "u", "s", "su"}) {
-    if (std::ranges::find(names, "x" + suffix) == names.end()) {
+    if (!std::ranges::contains(names, "x" + suffix)) {
       continue;
     }
     for (const std::string axis : {"x", "y", "z"}) {

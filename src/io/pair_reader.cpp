@@ -31,8 +31,8 @@ Head take_table_head(Input& input) {
   for (std::string_view text = input.peek_lines(); !text.empty(); text = input.peek_lines()) {
     const std::string_view line = trim(take_line(text));
     head.delimiter = delimiter_of(line);
-    if (count_numbers(split_row(line, head.delimiter)) < 2 && contains(line, ",") &&
-        !contains(line, ";")) {
+    if (count_numbers(split_row(line, head.delimiter)) < 2 && line.contains(',') &&
+        !line.contains(';')) {
       head.delimiter = ','; // A row that lacks an id can pass for a number with a decimal comma.
     }
     const Fields fields = split_row(line, head.delimiter);

@@ -35,7 +35,7 @@ std::string numeric_key(const std::filesystem::path& file) {
 std::vector<std::filesystem::path> list_series(const std::vector<std::filesystem::path>& names) {
   std::vector<std::filesystem::path> files;
   for (const std::filesystem::path& name : names) {
-    if (std::error_code error; !contains(name.native(), "*") || exists(name, error)) {
+    if (std::error_code error; !name.native().contains('*') || exists(name, error)) {
       files.push_back(name);
       continue;
     }
@@ -61,7 +61,7 @@ FrameChoice::FrameChoice(const std::string& text) {
                             : text == "first" ? "0"
                                               : text;
   auto parts = split(plain, ':');
-  is_range = contains(plain, ":");
+  is_range = plain.contains(':');
   const bool readable = std::ranges::all_of(
       parts, [](auto part) { return part.empty() || (to_integer(part) && part.size() < 16); });
   const bool fits = !parts.empty() && parts.size() <= 3;

@@ -32,7 +32,7 @@ toml::table parse(std::string_view text, const std::string& file) {
 /// Levenshtein's, where a word that holds the other counts as near.
 std::size_t distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
+  std::ranges::iota(row, 0);
   for (const char letter : a) {
     std::size_t diagonal = row[0]++;
     for (std::size_t at = 1; at <= b.size(); ++at) {
@@ -40,7 +40,7 @@ std::size_t distance(std::string_view a, std::string_view b) {
                                                   diagonal + (letter == b[at - 1] ? 0 : 1)}));
     }
   }
-  return 2 * row.back() / (contains(a, b) || contains(b, a) ? 4 : 1);
+  return 2 * row.back() / (a.contains(b) || b.contains(a) ? 4 : 1);
 }
 
 const std::string& nearest(std::string_view word, const Words& known) {
@@ -128,7 +128,7 @@ template <class Value> auto as_toml(const Value& value) {
 std::optional<std::string> first_difference(const toml::node* a, const toml::node* b,
                                             const std::string& path, const Words& free) {
   const toml::table none;
-  if (std::ranges::count(free, path) > 0) {
+  if (std::ranges::contains(free, path)) {
     return std::nullopt;
   }
   if ((a == nullptr || a->is_table()) && (b == nullptr || b->is_table())) {
@@ -179,7 +179,7 @@ void Settings::visit(Node node, const Describe& describe) {
   Settings settings(node);
   describe(settings);
   for (const auto& [key, value] : node.table) {
-    if (settings.is_reading() && std::ranges::count(node.known, key.str()) == 0) {
+    if (settings.is_reading() && !std::ranges::contains(node.known, key.str())) {
       throw Error(
           fmt::format("{}'{}{}' is not a known key. Did you mean '{}'? The keys here are {}",
                       place(*node.file, key.source()), node.prefix, excerpt(key.str()),

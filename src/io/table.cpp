@@ -134,7 +134,7 @@ char decimal_mark_of(std::string_view text, char delimiter, const Columns& colum
     const Fields fields = is_blank_row(line, delimiter) ? Fields() : split_row(line, delimiter);
     for (std::size_t column = 0; column < std::min(fields.size(), columns.fields.size());
          ++column) {
-      if (columns.fields[column] < Field::id && contains(fields[column], ".")) {
+      if (columns.fields[column] < Field::id && fields[column].contains('.')) {
         return '.';
       }
       commas = commas || (columns.fields[column] < Field::id && has_decimal_comma(fields[column]));
@@ -145,7 +145,7 @@ char decimal_mark_of(std::string_view text, char delimiter, const Columns& colum
 
 Columns columns_of(const Header& header, std::size_t count, Draft& draft) {
   const std::string& request = draft.options.columns;
-  const bool listed = !request.empty() && !contains(request, "=");
+  const bool listed = !request.empty() && !request.contains('=');
   const bool fits = header.names.size() == count;
   // Prose in a comment may mention x and y, and words above four columns may name another order.
   const bool named = header.names_position ? fits || !header.in_comment
@@ -177,7 +177,7 @@ void read_table(Input& input, Draft* draft) {
   }
   char delimiter = first_row.empty() ? header.delimiter : delimiter_of(first_row);
   if (header.names_position && !header.in_comment && header.delimiter != ' ' &&
-      contains(first_row, {&header.delimiter, 1})) {
+      first_row.contains(header.delimiter)) {
     delimiter = header.delimiter;
   }
   // Tabs that align columns come in runs, where tabs that part cells may enclose an empty one.

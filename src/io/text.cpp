@@ -39,12 +39,8 @@ std::string lowercase(std::string_view text) {
   return lower;
 }
 
-bool contains(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
-}
-
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
+  return std::ranges::contains(words, word);
 }
 
 std::string_view take_line(std::string_view& text) {

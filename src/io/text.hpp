@@ -20,7 +20,6 @@ bool starts_comment(std::string_view text);
 
 std::string_view trim(std::string_view text);
 std::string lowercase(std::string_view text);
-bool contains(std::string_view text, std::string_view part);
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words);
 
 /// Removes the first line from `text` and returns it.

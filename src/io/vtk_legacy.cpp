@@ -180,7 +180,7 @@ private:
 } // namespace
 
 bool is_vtk_legacy(std::string_view head) {
-  return contains(lowercase(head.substr(0, 30)), "# vtk datafile");
+  return lowercase(head.substr(0, 30)).contains("# vtk datafile");
 }
 
 void read_vtk_legacy(Input& input, Draft* draft) {

@@ -117,7 +117,7 @@ private:
 
 } // namespace
 
-bool is_vtk_xml(std::string_view head) { return contains(head.substr(0, 2000), "<VTKFile"); }
+bool is_vtk_xml(std::string_view head) { return head.substr(0, 2000).contains("<VTKFile"); }
 
 void read_vtk_xml(Input& input, Draft* draft) {
   read_whole_file<XmlReader>(input.take_all(), *draft);

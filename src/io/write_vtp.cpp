@@ -13,7 +13,7 @@ void write_vtp(OutputFile& out, const Array<Vec3>& points, bool lines,
   const std::size_t points_per_cell = lines ? 2 : 1;
   const std::size_t cell_count = points.size() / points_per_cell;
   Array<std::int64_t> connectivity(points.size());
-  std::iota(connectivity.begin(), connectivity.end(), 0);
+  std::ranges::iota(connectivity, 0);
   Array<std::int64_t> ends(cell_count);
   for (std::size_t cell = 0; cell < cell_count; ++cell) {
     ends[cell] = static_cast<std::int64_t>((cell + 1) * points_per_cell);

@@ -45,7 +45,7 @@ void add_columns(const Table& columns, std::size_t rows, std::vector<Cells>& tab
                               "underscores",
                               io::excerpt(column.name), rows));
     }
-    if (std::ranges::count(io::column_names(table), column.name) > 0) {
+    if (std::ranges::contains(io::column_names(table), column.name)) {
       throw Error(fmt::format("two columns are named '{}'", column.name));
     }
     table.push_back(io::cells_of(column));

@@ -31,7 +31,7 @@ Settings settings_of(std::string_view line) {
       value = take_field(line, ' ');
     }
     std::ranges::replace_if(
-        value, [](char letter) { return contains("[]{},", {&letter, 1}); }, ' ');
+        value, [](char letter) { return std::string_view("[]{},").contains(letter); }, ' ');
     settings[lowercase(key)] = value;
   }
   return settings;

@@ -12,7 +12,7 @@ constexpr std::string_view cell_mark = "##PERIODIC::";
 
 bool is_yade(std::string_view head) {
   for (std::string_view line = take_line(head); line.starts_with('#'); line = take_line(head)) {
-    if (line.starts_with(cell_mark) || (line.starts_with(format_mark) && contains(line, "x_y_z"))) {
+    if (line.starts_with(cell_mark) || (line.starts_with(format_mark) && line.contains("x_y_z"))) {
       return true;
     }
   }

@@ -60,7 +60,7 @@ void draw_grains(const Recipe& recipe, Random& random, Frame& frame) {
     }
   }
   frame.ids.resize(frame.size());
-  std::iota(frame.ids.begin(), frame.ids.end(), 1);
+  std::ranges::iota(frame.ids, 1);
   frame.source.has_ids = true;
 }
 

@@ -42,7 +42,7 @@ void Recipe::read(io::Settings& table) {
   table.key("centre_diameter", centre_diameter, {1e-15, 1e15, "from 1e-15 to 1e15"});
   centre_species = species.size() == 1 ? species[0].name : "";
   table.key("centre_species", centre_species);
-  table.require(!centre_diameter || std::ranges::count(species, centre_species, &Species::name) > 0,
+  table.require(!centre_diameter || std::ranges::contains(species, centre_species, &Species::name),
                 "centre_species", "must name one of the species");
 }
 

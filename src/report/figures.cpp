@@ -114,7 +114,7 @@ Table size_distributions(const Cloud& cloud, const Analysis& analysis) {
   const double high = std::ranges::max(bodies) * 1.05;
   const double step = (std::log(high) - std::log(low)) / size_bins;
   std::array<double, size_bins> bins{};
-  std::iota(bins.begin(), bins.end(), 0);
+  std::ranges::iota(bins, 0);
   const auto edge = [&](double bin) { return std::exp(std::log(low) + step * bin); };
   Table table{column_of("low", bins, edge),
               column_of("high", bins, [&](double bin) { return edge(bin + 1); })};

@@ -144,7 +144,7 @@ void Report::add_series(const Table& series) {
   if (series.empty()) {
     throw Error("a series needs a column");
   }
-  const bool timed = std::ranges::count(series, "time", &Column::name) > 0;
+  const bool timed = std::ranges::contains(series, "time", &Column::name);
   parts_["series"] = text_of({{"columns", json_of(series, plotted_rows)},
                               {"axis", timed ? "time" : series[0].name},
                               {"rows", series[0].size()}});

@@ -74,7 +74,7 @@ Frame read_grains(const Case& setup, int threads, const Note& note) {
   options.threads = threads;
   Frame frame = read(setup.grains_file, options);
   for (const std::string& text : frame.source.notes) {
-    if (!io::contains(text, "--periodic")) {
+    if (!text.contains("--periodic")) {
       note(fmt::format("{}: {}", frame.source.file, text));
     }
   }
