@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 
@@ -9,3 +10,9 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 @pytest.fixture(autouse=True)
 def _work_in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def _heed_ctrl_c():
+    """A job in the background starts with it ignored, and OVITO's handler then crashes."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
