@@ -14,11 +14,11 @@ function(graintouch_configure target)
     target_compile_definitions(${target} PRIVATE GRAINTOUCH_SANITIZE _GLIBCXX_ASSERTIONS)
     target_link_options(${target} PRIVATE ${checks})
   endif()
-  # These halve the time that the sanitized tests take to build. The fuzzer keeps every check.
+  if(CMAKE_UNITY_BUILD)
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+  endif()
+  # These are slow to compile, and the address checks catch most of it. The fuzzer keeps them.
   if(GRAINTOUCH_SANITIZE AND NOT GRAINTOUCH_FUZZ)
-    target_compile_options(${target} PRIVATE
-      -fno-sanitize=null,alignment,pointer-overflow,vptr,object-size)
-    target_precompile_headers(${target} PRIVATE <algorithm> <cmath> <functional> <numeric>
-      <graintouch/graintouch.hpp> $<$<STREQUAL:${target},graintouch>:<fmt/format.h$<ANGLE-R>>)
+    target_compile_options(${target} PRIVATE -fno-sanitize=null,pointer-overflow,vptr,object-size)
   endif()
 endfunction()

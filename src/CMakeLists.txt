@@ -30,6 +30,10 @@ if(GRAINTOUCH_MPI)
   target_link_libraries(graintouch_mpi PUBLIC graintouch PRIVATE MPI::MPI_CXX fmt::fmt)
 endif()
 
+# Highway includes these files from themselves.
+file(GLOB simd_sources */*_simd.cpp)
+set_source_files_properties(${simd_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 include(report/page.cmake)
 set_source_files_properties(report/report.cpp PROPERTIES
   INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}

@@ -4,10 +4,10 @@
 namespace graintouch::python {
 namespace {
 
-nb::list decoded(const std::vector<std::string>& texts) {
+nb::list all_decoded(const std::vector<std::string>& texts) {
   nb::list list;
   for (const std::string& text : texts) {
-    list.append(python::decoded(text));
+    list.append(decoded(text));
   }
   return list;
 }
@@ -63,17 +63,17 @@ nb::dict fields_of(Frame frame) {
   add_if_any("densities", frame.densities);
   add_if_any("masses", frame.masses);
   add_if_any("slack", frame.slack);
-  fields["type_names"] = decoded(frame.type_names);
+  fields["type_names"] = all_decoded(frame.type_names);
   fields["box"] = frame.has_box() ? numbers_of(frame.box) : std::nullopt;
   fields["timestep"] = frame.timestep;
   fields["time"] = frame.time;
   const Source& from = frame.source;
-  fields["source"] = from.file.empty()
-                         ? nb::none()
-                         : nb::object(nb::make_tuple(
-                               python::decoded(from.file), from.format, from.frame, from.has_ids,
-                               python::decoded(from.size_column), from.size_is_diameter,
-                               python::decoded(from.unit), decoded(from.notes)));
+  fields["source"] =
+      from.file.empty()
+          ? nb::none()
+          : nb::object(nb::make_tuple(decoded(from.file), from.format, from.frame, from.has_ids,
+                                      decoded(from.size_column), from.size_is_diameter,
+                                      decoded(from.unit), all_decoded(from.notes)));
   return fields;
 }
 

@@ -12,7 +12,7 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr double rayleigh_share = 0.2;
 constexpr double relaxation_share = 0.1;
 /// Of a radius, in one step.
-constexpr double burnt_share = 1e-3;
+constexpr double most_burnt_share = 1e-3;
 
 /// The fastest impact to expect: from the grains' speeds, the walls', the gas's, and a fall.
 double impact_speed(const Grains& grains, const Physics& physics, double time) {
@@ -131,7 +131,7 @@ double choose_time_step(const Grains& grains, const Physics& physics, double dee
     }
     if (std::ranges::contains(physics.fuels, material)) {
       step =
-          std::min(step, burnt_share * body->radius /
+          std::min(step, most_burnt_share * body->radius /
                              (physics.volumes[material] * flux_at(*model.burning, body->radius)));
     }
     if (!physics.collides()) {

@@ -229,18 +229,18 @@ struct PairReader::State {
       const bool timed = head->timestep && frame.timestep;
       const auto order =
           timed ? *head->timestep <=> *frame.timestep : number <=> frame.source.frame;
-      if (order > 0) {
+      if (std::is_gt(order)) {
         break;
       }
       const bool may_be_single = !timed && number == 0;
-      auto list = take_list(order == 0 || may_be_single);
+      auto list = take_list(std::is_eq(order) || may_be_single);
       if (may_be_single && !reach_list()) {
         return list;
       }
       if (may_be_single && head->timestep) {
         io::refuse("this is a second timestep, and the grains have none to choose a list by");
       }
-      if (order == 0) {
+      if (std::is_eq(order)) {
         return list;
       }
     }

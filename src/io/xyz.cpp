@@ -8,15 +8,15 @@
 namespace graintouch::io {
 namespace {
 
-using Settings = std::map<std::string, std::string>;
+using HeaderValues = std::map<std::string, std::string>;
 
 bool is_count(std::string_view line) {
   return !line.empty() && std::ranges::all_of(line, is_digit);
 }
 
 /// Keys come back in lower case. Quotes or brackets enclose a value that has spaces.
-Settings settings_of(std::string_view line) {
-  Settings settings;
+HeaderValues settings_of(std::string_view line) {
+  HeaderValues settings;
   for (std::size_t equals = line.find('='); equals != std::string_view::npos;
        equals = line.find('=')) {
     std::string_view key = trim(line.substr(0, equals));
@@ -50,7 +50,7 @@ std::vector<std::string> names_of(std::string_view properties) {
   return names;
 }
 
-Box box_of(const Settings& settings) {
+Box box_of(const HeaderValues& settings) {
   Box box;
   if (!settings.contains("lattice")) {
     return box;
@@ -81,7 +81,7 @@ bool is_xyz(std::string_view head) {
   }
   const std::string_view comment = take_line(head);
   const auto row = split(take_line(head));
-  const Settings settings = settings_of(comment);
+  const HeaderValues settings = settings_of(comment);
   return settings.contains("properties") || settings.contains("lattice") ||
          (row.size() >= 4 && !to_number(row[0]) && to_number(row[1]) &&
           !names_a_position(split(comment)));
@@ -91,7 +91,7 @@ void read_xyz(Input& input, Draft* draft) {
   const std::size_t count = checked_count(input.take_filled_line("a frame"));
   const std::string_view comment = input.take_line("the frame's settings");
   if (draft != nullptr) {
-    Settings settings = settings_of(comment);
+    HeaderValues settings = settings_of(comment);
     std::vector<std::string> names{"species", "x", "y", "z"};
     if (settings.contains("properties")) {
       names = names_of(settings["properties"]);

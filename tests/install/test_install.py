@@ -15,7 +15,7 @@ CONTACTS = "0 touches 1, shift 0, overlap 0.25\n0 touches 2, shift -1, overlap 0
 FORTRAN = "1 touches 2, shift 0, overlap 0.25\n1 touches 3, shift -1, overlap 0.25\n"
 FORTRAN += "pairs within a gap, from separate arrays: 2\nrefused: grain 0"
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "-n", "2"]
-SYSTEM_LIBRARIES = {"libc", "libm", "libz", "libgcc_s", "libstdc++"}
+SYSTEM_LIBRARIES = {"libc", "libm", "libdl", "libpthread", "libz", "libgcc_s", "libstdc++"}
 
 
 def call(*command):
