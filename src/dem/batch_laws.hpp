@@ -19,6 +19,7 @@ inline double stiffness_over_step(double stiffness, double dashpot, double step)
 }
 
 inline void measure_pairs(Batch& __restrict batch, double last_step) {
+  alignas(64) Lanes per_distance;
   for (std::size_t lane = 0; lane < batch_size; ++lane) {
     const Vec3 d = at(batch.separation.vector, lane);
     const double radius_i = batch.spin_i.scalar[lane];
@@ -26,14 +27,16 @@ inline void measure_pairs(Batch& __restrict batch, double last_step) {
     // A merge can leave one grain at the very centre of another.
     const double distance = larger(length(d), 1e-6 * radius_i);
     const double inverse = 1 / (distance * (radius_i + radius_j));
-    const double per_distance = inverse * (radius_i + radius_j);
-    const Vec3 normal = per_distance * d;
-    const Vec3 sideways = in_plane(at(batch.velocity.vector, lane), normal);
-    put(batch.normal, lane, normal);
-    put(batch.mid_normal, lane, normal - 0.5 * last_step * per_distance * sideways);
+    per_distance[lane] = inverse * (radius_i + radius_j);
     batch.overlap[lane] = radius_i + radius_j - distance;
     batch.reduced_radius[lane] = radius_i * radius_j * (inverse * distance);
     batch.acts[lane] = touches(d, radius_i, radius_j, 0) ? 1 : 0;
+  }
+  for (std::size_t lane = 0; lane < batch_size; ++lane) {
+    const Vec3 normal = per_distance[lane] * at(batch.separation.vector, lane);
+    const Vec3 sideways = in_plane(at(batch.velocity.vector, lane), normal);
+    put(batch.normal, lane, normal);
+    put(batch.mid_normal, lane, normal - 0.5 * last_step * per_distance[lane] * sideways);
   }
 }
 
@@ -70,38 +73,57 @@ inline void solve_necks(Batch& __restrict batch, Lanes& __restrict holds, NeckBr
     const bool short_enough = -batch.overlap[lane] * radius < jkr_stretch(fold, rule);
     holds[lane] = batch.acts[lane] = larger(batch.acts[lane], short_enough ? holds[lane] : 0);
   }
+  const auto root_at = [&](std::size_t lane) {
+    return JkrRoot(batch.overlap[lane], batch.reduced_radius[lane], batch.contact_radius[lane]);
+  };
+  alignas(64) Lanes beyond;
   for (std::size_t lane = 0; lane < batch_size; ++lane) {
-    batch.contact_radius[lane] =
-        jkr_root(batch.overlap[lane], batch.reduced_radius[lane], batch.contact_radius[lane]);
+    beyond[lane] = root_at(lane).guess();
+  }
+  for (std::size_t lane = 0; lane < batch_size; ++lane) {
+    beyond[lane] = root_at(lane).refine(beyond[lane]);
+  }
+  for (std::size_t lane = 0; lane < batch_size; ++lane) {
+    batch.contact_radius[lane] += root_at(lane).refine(beyond[lane]);
   }
 }
 
 template <NormalLaw Kind> void press(Batch& __restrict batch, double step, double least_force) {
+  alignas(64) Lanes elastic_forces, tangents, pull_offs, dampers;
   for (std::size_t lane = 0; lane < batch_size; ++lane) {
     const Coefficients law = batch.law(lane);
     const double overlap = batch.overlap[lane];
     const double radius = batch.reduced_radius[lane];
-    const double mobility = batch.velocity.scalar[lane];
     const Elastic elastic = Kind == NormalLaw::hooke   ? hooke(overlap, radius, law)
                             : Kind == NormalLaw::hertz ? hertz(overlap, radius, law)
                             : Kind == NormalLaw::dmt ? dmt(overlap, radius, law)
                                                      : jkr(batch.contact_radius[lane], radius, law);
-    const double damper = dashpot(elastic, mobility, law);
+    batch.contact_radius[lane] = elastic.contact_radius;
+    batch.sliding_stiffness[lane] = elastic.tangential_stiffness;
+    elastic_forces[lane] = elastic.force;
+    tangents[lane] = elastic.tangent_stiffness;
+    pull_offs[lane] = elastic.pull_off;
+    dampers[lane] = elastic.secant_stiffness;
+  }
+  for (std::size_t lane = 0; lane < batch_size; ++lane) {
+    dampers[lane] = dashpot(dampers[lane], batch.velocity.scalar[lane], batch.law(lane));
+  }
+  for (std::size_t lane = 0; lane < batch_size; ++lane) {
+    const Coefficients law = batch.law(lane);
+    const double damper = dampers[lane];
     const double parting = dot(at(batch.velocity.vector, lane), at(batch.mid_normal, lane));
     const double acts = batch.acts[lane];
-    const double force = acts * larger(elastic.force - damper * parting, least_force);
+    const double force = acts * larger(elastic_forces[lane] - damper * parting, least_force);
     put(batch.force.vector, lane, -force * at(batch.normal, lane));
-    batch.contact_radius[lane] = elastic.contact_radius;
-    batch.friction_load[lane] = acts * friction_load(elastic, force);
-    batch.sliding_stiffness[lane] = elastic.tangential_stiffness;
+    batch.friction_load[lane] = acts * friction_load(elastic_forces[lane], pull_offs[lane], force);
     batch.sliding_dashpot[lane] = law.tangential_damping * damper;
 
-    const double normal_part = acts * stiffness_over_step(elastic.tangent_stiffness, damper, step);
+    const double normal_part = acts * stiffness_over_step(tangents[lane], damper, step);
     const double sliding_part =
         (law.friction > 0 ? sliding_mobility * acts : 0) *
-        stiffness_over_step(elastic.tangential_stiffness, law.tangential_damping * damper, step);
+        stiffness_over_step(batch.sliding_stiffness[lane], law.tangential_damping * damper, step);
     batch.force.scalar[lane] = normal_part + sliding_part;
-    batch.instability[lane] = larger(normal_part, sliding_part) * mobility;
+    batch.instability[lane] = larger(normal_part, sliding_part) * batch.velocity.scalar[lane];
   }
 }
 
@@ -126,28 +148,52 @@ inline Slider sliding_slider(const Batch& batch, std::size_t lane) {
           batch.law(lane).friction * batch.friction_load[lane]};
 }
 
-/// Carries a spring's stretch through the last step at `rate`, and returns the slider's force.
-inline Vec3 pull(const Slider& slider, const Batch& batch, Lanes3& stretches, std::size_t lane,
-                 const Vec3& rate, double last_step) {
-  const Vec3 normal = at(batch.normal, lane);
-  const Vec3 flat_rate = in_plane(rate, normal);
-  Vec3 stretch =
-      turned(at(stretches, lane), at(batch.mid_normal, lane), normal) + last_step * flat_rate;
-  const Vec3 force = slider.resist(stretch, flat_rate);
-  put(stretches, lane, batch.acts[lane] * stretch);
-  return force;
+/// Carries the springs' stretches through the last step at `rates`, and gives the sliders' forces.
+template <class SliderAt>
+void pull(const SliderAt& slider_at, const Batch& __restrict batch, Lanes3& __restrict stretches,
+          Lanes3& __restrict rates, double last_step, Lanes3& __restrict forces) {
+  for (std::size_t lane = 0; lane < batch_size; ++lane) {
+    put(rates, lane, in_plane(at(rates, lane), at(batch.normal, lane)));
+  }
+  for (std::size_t lane = 0; lane < batch_size; ++lane) {
+    put(stretches, lane,
+        turned(at(stretches, lane), at(batch.mid_normal, lane), at(batch.normal, lane)));
+  }
+  for (std::size_t lane = 0; lane < batch_size; ++lane) {
+    const Vec3 stretch = at(stretches, lane) + last_step * at(rates, lane);
+    put(stretches, lane, stretch);
+    put(forces, lane, slider_at(batch, lane).stuck(stretch, at(rates, lane)));
+  }
+  alignas(64) Lanes shares, compliances;
+  for (std::size_t lane = 0; lane < batch_size; ++lane) {
+    const Slider::Slip slip = slider_at(batch, lane).slip(at(forces, lane));
+    shares[lane] = slip.share;
+    compliances[lane] = slip.compliance;
+  }
+  for (std::size_t lane = 0; lane < batch_size; ++lane) {
+    Vec3 stretch = at(stretches, lane);
+    put(forces, lane,
+        slider_at(batch, lane)
+            .resist(stretch, at(rates, lane), at(forces, lane), {shares[lane], compliances[lane]}));
+    put(stretches, lane, batch.acts[lane] * stretch);
+  }
 }
 
 inline void slide(Batch& __restrict batch, Lanes3& __restrict stretches, double last_step) {
+  alignas(64) Lanes3 slips, forces;
   for (std::size_t lane = 0; lane < batch_size; ++lane) {
     const Vec3 mid_normal = at(batch.mid_normal, lane);
+    const Vec3 rims = batch.spin_i.scalar[lane] * at(batch.spin_i.vector, lane) +
+                      batch.spin_j.scalar[lane] * at(batch.spin_j.vector, lane);
+    put(slips, lane,
+        cross(rims, mid_normal) - in_plane(at(batch.velocity.vector, lane), mid_normal));
+  }
+  pull([](const Batch& all, std::size_t lane) { return sliding_slider(all, lane); }, batch,
+       stretches, slips, last_step, forces);
+  for (std::size_t lane = 0; lane < batch_size; ++lane) {
     const double radius_i = batch.spin_i.scalar[lane];
     const double radius_j = batch.spin_j.scalar[lane];
-    const Vec3 rims =
-        radius_i * at(batch.spin_i.vector, lane) + radius_j * at(batch.spin_j.vector, lane);
-    const Vec3 slip =
-        cross(rims, mid_normal) - in_plane(at(batch.velocity.vector, lane), mid_normal);
-    const Vec3 force = pull(sliding_slider(batch, lane), batch, stretches, lane, slip, last_step);
+    const Vec3 force = at(forces, lane);
     const Vec3 moment = cross(at(batch.normal, lane), force);
     // Grains meet in the middle of their overlap. A wall's surface is where it is.
     const double indent = radius_j > 0 ? 0.5 * (batch.overlap[lane] + batch.excess[lane]) : 0;
@@ -168,13 +214,19 @@ inline Vec3 relative_spin(const Batch& batch, std::size_t lane) {
 
 inline void roll(Batch& __restrict batch, Lanes3& __restrict stretches, double last_step,
                  double step) {
+  const auto slider_at = [](const Batch& all, std::size_t lane) {
+    return rolling_slider(sliding_slider(all, lane), all.friction_load[lane], all.law(lane));
+  };
+  alignas(64) Lanes3 rates, forces;
   for (std::size_t lane = 0; lane < batch_size; ++lane) {
-    const double radius = batch.reduced_radius[lane];
-    const Slider slider =
-        rolling_slider(sliding_slider(batch, lane), batch.friction_load[lane], batch.law(lane));
-    const Vec3 rate = radius * cross(relative_spin(batch, lane), at(batch.mid_normal, lane));
-    const Vec3 force = pull(slider, batch, stretches, lane, rate, last_step);
-    add_couple(batch, lane, radius * cross(at(batch.normal, lane), force));
+    put(rates, lane,
+        batch.reduced_radius[lane] * cross(relative_spin(batch, lane), at(batch.mid_normal, lane)));
+  }
+  pull(slider_at, batch, stretches, rates, last_step, forces);
+  for (std::size_t lane = 0; lane < batch_size; ++lane) {
+    const Slider slider = slider_at(batch, lane);
+    add_couple(batch, lane,
+               batch.reduced_radius[lane] * cross(at(batch.normal, lane), at(forces, lane)));
     batch.force.scalar[lane] += (slider.limit > 0 ? rolling_mobility : 0) *
                                 stiffness_over_step(slider.stiffness, slider.dashpot, step);
   }
@@ -186,7 +238,9 @@ inline void twist(Batch& __restrict batch, Lanes& __restrict angles, double last
                                           batch.contact_radius[lane], batch.law(lane));
     const double rate = dot(relative_spin(batch, lane), at(batch.mid_normal, lane));
     double angle = angles[lane] + last_step * rate;
-    add_couple(batch, lane, slider.resist(angle, rate) * at(batch.normal, lane));
+    const double stuck = slider.stuck(angle, rate);
+    add_couple(batch, lane,
+               slider.resist(angle, rate, stuck, slider.slip(stuck)) * at(batch.normal, lane));
     angles[lane] = batch.acts[lane] * angle;
   }
 }

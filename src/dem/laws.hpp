@@ -103,21 +103,28 @@ inline double jkr_stretch(double fold, NeckBreak rule) {
 
 /// With `s = fold + w`, the overlap gives `w^2 (w^2 + 4 fold w + 6 fold^2)`, which stays well
 /// conditioned where the neck breaks. The first guess is within 5%, and Halley's method cubes that.
-inline double jkr_root(double overlap, double radius, double fold) {
-  const double fold2 = fold * fold;
-  const double target = larger(overlap * radius + 3 * fold2 * fold2, 0x1p-60 * radius * radius);
-  const double half = 1.19 * fold;
-  double w = larger(std::sqrt(half * half + std::sqrt(target)) - half, 0x1p-40 * fold);
-  const auto refine = [&] {
-    const double s = fold + w;
-    const double excess = w * w * (w * (w + 4 * fold) + 6 * fold2) - target;
-    const double slope = 4 * w * (w * (w + 3 * fold) + 3 * fold2);
-    w -= excess * slope / (slope * slope - 6 * s * s * excess);
-  };
-  refine();
-  refine();
-  return fold + w;
-}
+class JkrRoot {
+public:
+  JkrRoot(double overlap, double radius, double fold)
+      : fold_(fold), fold2_(fold * fold),
+        target_(larger(overlap * radius + 3 * fold2_ * fold2_, 0x1p-60 * radius * radius)) {}
+
+  [[nodiscard]] double guess() const {
+    const double half = 1.19 * fold_;
+    return larger(std::sqrt(half * half + std::sqrt(target_)) - half, 0x1p-40 * fold_);
+  }
+
+  /// Two of these steps give `w` in full.
+  [[nodiscard]] double refine(double w) const {
+    const double s = fold_ + w;
+    const double excess = w * w * (w * (w + 4 * fold_) + 6 * fold2_) - target_;
+    const double slope = 4 * w * (w * (w + 3 * fold_) + 3 * fold2_);
+    return w - excess * slope / (slope * slope - 6 * s * s * excess);
+  }
+
+private:
+  double fold_, fold2_, target_;
+};
 
 inline Elastic jkr(double root, double radius, const Coefficients& law) {
   Elastic elastic = hertz_at(root * root, 0, law);
@@ -150,13 +157,13 @@ inline double damping_for(NormalLaw kind, double restitution) {
 }
 
 /// `mobility` is the inverse of the reduced mass.
-inline double dashpot(const Elastic& elastic, double mobility, const Coefficients& law) {
-  return law.damping * std::sqrt(elastic.secant_stiffness / mobility);
+inline double dashpot(double secant_stiffness, double mobility, const Coefficients& law) {
+  return law.damping * std::sqrt(secant_stiffness / mobility);
 }
 
 /// The normal force that friction is in proportion to.
-inline double friction_load(const Elastic& elastic, double damped_force) {
-  return std::abs(elastic.pull_off > 0 ? elastic.force + 2 * elastic.pull_off : damped_force);
+inline double friction_load(double elastic_force, double pull_off, double damped_force) {
+  return std::abs(pull_off > 0 ? elastic_force + 2 * pull_off : damped_force);
 }
 
 inline Vec3 in_plane(const Vec3& v, const Vec3& normal) { return v - dot(v, normal) * normal; }
@@ -173,15 +180,27 @@ struct Slider {
   double dashpot;
   double limit;
 
-  /// The force. If the slider gives way, the spring's `stretch` is cut back to match.
-  template <class Value> Value resist(Value& stretch, const Value& rate) const {
-    const Value viscous = dashpot * rate;
-    const Value stuck = -stiffness * stretch - viscous;
+  /// The force if the slider holds.
+  template <class Value> [[nodiscard]] Value stuck(const Value& stretch, const Value& rate) const {
+    return -stiffness * stretch - dashpot * rate;
+  }
+
+  struct Slip {
+    /// The share of the stuck force that is left, and the spring's compliance, or 0 if it holds.
+    double share, compliance;
+  };
+
+  template <class Value> [[nodiscard]] Slip slip(const Value& stuck) const {
     const double size = std::sqrt(dot(stuck, stuck));
-    const bool slips = size > limit;
     const double inverse = 1 / (size * stiffness);
-    const Value force = (slips ? limit * stiffness * inverse : 1) * stuck;
-    stretch = pick(slips, -(size * inverse) * (force + viscous), stretch);
+    return {size > limit ? limit * stiffness * inverse : 1, size > limit ? size * inverse : 0};
+  }
+
+  /// The force. If the slider gives way, the spring's `stretch` is cut back to match.
+  template <class Value>
+  Value resist(Value& stretch, const Value& rate, const Value& stuck, const Slip& slip) const {
+    const Value force = slip.share * stuck;
+    stretch = pick(slip.compliance != 0, -slip.compliance * (force + dashpot * rate), stretch);
     return force;
   }
 };

@@ -32,7 +32,9 @@ TEST(Laws, TheJkrRootGivesBackItsOverlap) {
     const double fold = trial % 10 == 0 ? 0 : std::pow(10, random.uniform(-3, 0));
     const double root = fold + std::pow(10, random.uniform(-4, 0));
     const double overlap = std::pow(root, 4) - 4 * std::pow(fold, 3) * root;
-    ASSERT_NEAR(dem::jkr_root(overlap, 1, fold) / root, 1, 1e-11) << fold << " " << root;
+    const dem::JkrRoot solver(overlap, 1, fold);
+    ASSERT_NEAR((fold + solver.refine(solver.refine(solver.guess()))) / root, 1, 1e-11)
+        << fold << " " << root;
   }
 }
 
