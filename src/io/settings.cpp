@@ -249,7 +249,11 @@ bool Settings::choose(const char* name, std::size_t& number, const Words& words)
   require(found != words.end(), name,
           fmt::format("cannot be '{}'. Did you mean '{}'? The choices are {}", excerpt(word),
                       nearest(word, words), fmt::join(words, ", ")));
-  number = found == words.end() ? number : found - words.begin();
+  if (found == words.end()) {
+    pass_over_the_rest(); // Which keys are known depends on the choice.
+  } else {
+    number = found - words.begin();
+  }
   return there;
 }
 

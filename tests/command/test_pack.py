@@ -97,6 +97,10 @@ def test_a_gaussian_cloud_around_a_centre_grain():
             "all have a mass_share",
         ),
         ("count = 100\nfracton = 0.6\n" + EQUAL, "line 3: 'pack.fracton' is not a known key"),
+        (
+            'count = 9\nfraction = 0.1\n[pack.species.a]\nsizes = "sieve"\nopenings = [1, 2]',
+            "line 5: pack.species.a.sizes cannot be 'sieve'",
+        ),
         ("count = 100\nfraction = 63\n" + EQUAL, "line 3: pack.fraction must be"),
         (
             'count = 9\nfraction = 0.1\n[pack.species.a]\nsizes = "sieves"\nby = "mass"\n'
