@@ -11,4 +11,8 @@ function(graintouch_add_fortran source)
     POSITION_INDEPENDENT_CODE ON)
   target_include_directories(graintouch_fortran INTERFACE ${modules})
   target_link_libraries(graintouch_fortran PUBLIC graintouch::graintouch)
+  # An older Fortran compiler's folder has an older C++ library, so the C++ compiler's come first.
+  foreach(folder IN LISTS CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES)
+    target_link_options(graintouch_fortran INTERFACE -L${folder})
+  endforeach()
 endfunction()
